@@ -1,0 +1,5 @@
+"""What PayPal's API cannot do: play the buyer, the bank, the dashboard and the passing of time."""
+
+from . import accounts, checkout, disputes, inspection, mishaps, payments
+
+ROUTES = [route for area in (accounts, payments, checkout, disputes, mishaps, inspection) for route in area.routes]

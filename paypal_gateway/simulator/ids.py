@@ -1,0 +1,36 @@
+"""Identifiers in PayPal's shapes."""
+
+import hashlib
+import secrets
+import string
+
+_DIGITS = string.digits
+_LETTERS = string.ascii_uppercase
+_PARTY_ALPHABET = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"
+
+
+def _fill(pattern: str) -> str:
+    """Each `9` becomes a digit and each `A` a letter."""
+    return "".join(secrets.choice(_DIGITS if mark == "9" else _LETTERS) for mark in pattern)
+
+
+def resource_id() -> str:
+    return _fill("9AA999999A999999A")
+
+
+def party_id(name: str) -> str:
+    """A merchant's or a buyer's id, which is the same whenever the name is."""
+    digest = hashlib.sha256(name.casefold().encode()).digest()
+    return "".join(_PARTY_ALPHABET[byte % len(_PARTY_ALPHABET)] for byte in digest[:13])
+
+
+def dispute_id() -> str:
+    return f"PP-D-{_fill('9' * 12)}"
+
+
+def event_id() -> str:
+    return f"WH-{resource_id()}-{resource_id()}"
+
+
+def certificate_id() -> str:
+    return "-".join(["CERT", *(secrets.token_hex(4) for _ in range(3))])

@@ -1,0 +1,138 @@
+"""What the simulator remembers about accounts and their money."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from .money import Money
+from .store import Record
+
+Feature = Literal["disputes", "transaction_search"]
+CaptureStatus = Literal["COMPLETED", "PENDING", "DECLINED"]
+RefundStatus = Literal["COMPLETED", "PENDING", "FAILED"]
+RefundOrigin = Literal["merchant", "reversal", "chargeback"]
+DisputeOutcome = Literal["RESOLVED_BUYER_FAVOUR", "RESOLVED_SELLER_FAVOUR", "RESOLVED_WITH_PAYOUT", "CANCELED_BY_BUYER"]
+
+
+class Account(Record):
+    client_secret: str
+    merchant_id: str
+    certificate_id: str
+    features: dict[Feature, bool]
+
+
+class Token(Record):
+    expires_at: datetime
+
+
+@dataclass(frozen=True)
+class Phone:
+    country_code: str
+    national_number: str
+
+
+@dataclass(frozen=True)
+class Payer:
+    id: str
+    name: str
+    email: str
+    phone: Phone | None = None
+
+    @property
+    def name_parts(self) -> dict[str, str]:
+        given, _, surname = self.name.rpartition(" ")
+        return {"given_name": given, "surname": surname} if given else {"given_name": self.name}
+
+
+@dataclass(frozen=True)
+class Item:
+    name: str
+    quantity: int
+    unit_amount: Money
+    tax: Money | None = None
+
+    @property
+    def total(self) -> Money:
+        return self.unit_amount.of(self.unit_amount.minor * self.quantity)
+
+
+class Order(Record):
+    status: Literal["CREATED", "PAYER_ACTION_REQUIRED", "APPROVED", "COMPLETED"]
+    updated_at: datetime
+    amount: Money
+    breakdown: dict[str, Money]
+    items: list[Item]
+    reference_id: str = "default"
+    description: str | None = None
+    invoice_id: str | None = None
+    custom_id: str | None = None
+    return_url: str | None = None
+    payer: Payer | None = None
+    note: str | None = None
+    capture_id: str | None = None
+    other_app: bool = False
+
+
+class Capture(Record):
+    status: CaptureStatus
+    updated_at: datetime
+    order_id: str
+    amount: Money
+    fee: Money
+    invoice_id: str | None
+    custom_id: str | None
+    other_app: bool
+    refundable: bool
+
+
+class Refund(Record):
+    status: RefundStatus
+    updated_at: datetime
+    capture_id: str
+    amount: Money
+    origin: RefundOrigin
+    invoice_id: str | None
+    custom_id: str | None
+    note_to_payer: str | None
+    other_app: bool  # Made outside this app, on a sale that another app took.
+
+
+class Dispute(Record):
+    updated_at: datetime
+    capture_id: str
+    buyer_transaction_id: str
+    amount: Money
+    reason: str
+    message: str
+    chargeback: bool
+    outcome: DisputeOutcome | None = None
+    amount_refunded: Money | None = None
+
+
+class Movement(Record):
+    """A row of the ledger: money that moved or is on its way. It has the id of what moves it."""
+
+    kind: Literal["capture", "refund"]
+    amount: Money
+    balance_change: int
+    pending: bool
+    references: dict[str, str | None]
+
+
+class Webhook(Record):
+    url: str
+    event_types: list[str]
+
+
+class Event(Record):
+    event_type: str
+    transaction_ids: list[str]
+    body: str  # Frozen text, since the signature covers its exact bytes.
+
+
+class Delivery(Record):
+    event_id: str
+    webhook_id: str
+    due_at: datetime
+    attempts: int = 0
+    timing: Literal["on_time", "early", "after_next"] = "on_time"
