@@ -1,0 +1,9 @@
+"""The built-in parser: an operator's words in, commands out. It needs no database, clock or model.
+
+A message passes through `quotes`, `scanner`, `tagger`, `amounts`, `clauses` and `drafts`, in that order.
+"""
+
+from agent.parser.dialogue import read
+from agent.parser.reading import Command, Doubt, Question, Reading, Refusal
+
+__all__ = ["Command", "Doubt", "Question", "Reading", "Refusal", "read"]

@@ -1,0 +1,118 @@
+"""Cuts a message into clauses, and finds the verb and the reason in each."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from agent.parser.tokens import CLUES, GLUE, LINKS, TERMS, Role, Token, any_has, at, find, skip
+
+_BOUNDARIES = (Role.BREAK, Role.COLON, Role.QUESTION_MARK, Role.AND, Role.THEN, Role.BECAUSE, Role.NOTE, Role.QUOTED)
+_ANCHORS = TERMS | {Role.CONTACT, Role.REFERENCE}
+
+
+@dataclass
+class Clause:
+    words: list[Token] = field(default_factory=list)
+    opened_by: set[Role] = field(default_factory=set)
+    closed_by: set[Role] = field(default_factory=set)
+
+    def has(self, *roles: Role) -> bool:
+        return any_has(self.words, *roles)
+
+
+def split(tokens: Sequence[Token]) -> list[Clause]:
+    clauses = [Clause()]
+    for token in _with_labels_settled(tokens):
+        if boundary := token.roles.keys() & _BOUNDARIES:
+            if clauses[-1].words:
+                clauses.append(Clause())
+            clauses[-1].opened_by |= boundary
+            if len(clauses) > 1:
+                clauses[-2].closed_by |= boundary
+        else:
+            clauses[-1].words.append(token)
+    return [clause for clause in clauses if clause.words]
+
+
+def _with_labels_settled(tokens: Sequence[Token]) -> Iterator[Token]:
+    """Tells "capture X, then refund $9" from "capture X: refund $9", where the word only labels the id."""
+    verbs = [index for index, token in enumerate(tokens) if token.has(Role.VERB) and not token.has(Role.LABEL)]
+    first_verb = verbs[0] if verbs else len(tokens)
+    last_link = max((index for index in range(first_verb) if tokens[index].has(Role.AND, Role.THEN)), default=-1)
+    for index, token in enumerate(tokens):
+        if not token.has(Role.LABEL):
+            yield token
+            continue
+        before, after = at(tokens, index - 1), at(tokens, index + 1)
+        leads = not verbs or index < last_link or before.has(Role.THEN)
+        has_object = after.has(Role.ARTICLE, Role.PRONOUN, Role.NOUN)
+        is_verb = (leads or has_object) and not before.has(*LINKS, Role.ARTICLE, Role.PRONOUN)
+        yield token if is_verb else token.without(Role.VERB)
+
+
+def main_verb(words: Sequence[Token]) -> int | None:
+    """The first verb, unless it is the noun of the next one, as in "refund status"."""
+    first = find(words, Role.VERB)
+    if first is None or not words[first].has(Role.NOUN):
+        return first
+    following = skip(words, first + 1, [Role.ID, Role.POSSESSIVE])
+    is_topic = at(words, following).has(Role.VERB) and not words[following].has(Role.NOUN)
+    return following if is_topic else first
+
+
+@dataclass(frozen=True)
+class Parts:
+    """A clause's words, with the reason that no punctuation set off taken out of them."""
+
+    words: Sequence[Token]
+    reason: Sequence[Token] = ()
+    introduced: bool = False  # by "for"
+
+
+def cut_reason(words: Sequence[Token], start: int) -> Parts:
+    purpose = next((index for index in range(start, len(words)) if _opens_purpose(words, index)), None)
+    anchor = find(words, *_ANCHORS, Role.PRONOUN, start=start)
+    cause = None if anchor is None else find(words, Role.CAUSE, start=anchor + 1)
+    if purpose is not None and (cause is None or purpose < cause):
+        end = _end_of_purpose(words, purpose)
+        return Parts([*words[:purpose], *words[end:]], words[purpose + 1 : end], introduced=True)
+    if anchor is None or cause is None:
+        return Parts(words)
+    begin = _start_of_reason(words, anchor, cause)
+    return Parts(words[:begin], words[begin:])
+
+
+def _opens_purpose(words: Sequence[Token], index: int) -> bool:
+    """True in "for shipping", "for 2 candles" and "for the vase", but not in "for Layla" or "for the May order"."""
+    if not words[index].has(Role.FOR):
+        return False
+    head = skip(words, index + 1, [Role.ARTICLE, Role.POSSESSIVE])
+    if at(words, head).has(Role.CAUSE, Role.QUANTITY):
+        return True
+    if not at(words, head).is_free or words[head].capitalised:
+        return False
+    return at(words, head + 1).has(Role.CAUSE) or (head > index + 1 and not at(words, head + 1).has(Role.NOUN))
+
+
+def _end_of_purpose(words: Sequence[Token], start: int) -> int:
+    """It ends where the command resumes: "for the broken jar on capture X"."""
+    if any_has(words[:start], Role.ID):
+        return len(words)
+    end = find(words, Role.ID, Role.CONTACT, Role.REFERENCE, start=start)
+    if end is None:
+        named = (index for index in range(start + 2, len(words) - 1) if words[index].has(Role.TO))
+        return next((index for index in named if words[index + 1].is_free), len(words))
+    resumes = skip(words, end - 1, GLUE | {Role.NOUN}, step=-1) + 1
+    return resumes if resumes > start + 1 and not at(words, resumes - 1).has(Role.OUT_OF) else len(words)
+
+
+def _start_of_reason(words: Sequence[Token], anchor: int, cause: int) -> int:
+    """After the last term that follows on from the first, and after the customer's name if that comes next."""
+    begin = anchor + 1
+    for index in range(anchor + 1, cause):
+        word, before = words[index], words[index - 1]
+        is_name = word.is_free and index < cause - 1 and before.has(Role.TO) and not before.has(Role.ARTICLE)
+        if word.has(*_ANCHORS, *CLUES) or is_name or (word.capitalised and word.is_free and index == begin):
+            begin = index + 1
+        elif word.has(Role.AUXILIARY) or (word.has(Role.ARTICLE) and words[index + 1].has(Role.AMOUNT)):
+            break
+    return begin

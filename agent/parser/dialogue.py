@@ -1,0 +1,119 @@
+"""Reads a request together with the answers to the questions that it raised."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from agent.parser.amounts import group_numbers
+from agent.parser.clauses import split
+from agent.parser.drafts import Draft
+from agent.parser.grammar import named_tool, parse
+from agent.parser.mood import Refused
+from agent.parser.quotes import own_words
+from agent.parser.reading import Question, Reading, Refusal
+from agent.parser.tokens import GLUE, Amount, Role, Token
+from agent.parser.tools import Slot
+
+_AROUND_A_CHOICE = GLUE | {Role.BREAK, Role.NOUN, Role.NUMBER, Role.PRONOUN}
+
+
+def read(messages: Sequence[str]) -> Reading:
+    """What the last message asks for, given the request and the answers before it."""
+    reading = Reading(language=None, refusal=Refusal.NOT_UNDERSTOOD)
+    drafts: list[Draft] = []
+    for message in messages:
+        words, quoted = own_words(message)
+        language = _language(words) or reading.language
+        tokens = group_numbers(message, words)
+        asking = next((draft for draft in drafts if draft.open_slots), None)
+        continues = asking is not None
+        try:
+            if not (asking and (_pick(asking, words) or _answer(asking, message, tokens))):
+                continues, drafts = False, []
+                drafts = parse(message, tokens)
+        except Refused as refused:
+            reading = Reading(
+                language=language, refusal=refused.refusal, unsupported_currency=refused.unsupported_currency
+            )
+            if refused.refusal is not Refusal.INVALID_AMOUNT:
+                drafts = []
+        else:
+            foreign = next((draft.foreign_currency for draft in drafts if draft.foreign_currency), None)
+            commands = tuple(draft.command() for draft in drafts)
+            reading = Reading(language=language, commands=commands, unsupported_currency=foreign)
+        reading = replace(reading, continues=continues, quoted=tuple(quoted))
+    return reading
+
+
+def _language(words: Sequence[Token]) -> str | None:
+    """The language of most of the words. A verb outweighs a name or a borrowed term."""
+    votes: Counter[str] = Counter()
+    for word in words:
+        if word.language:
+            votes[word.language] += 1 if word.is_free else 6 if word.has(Role.VERB) and not word.has(Role.LABEL) else 2
+    return votes.most_common(1)[0][0] if votes else None
+
+
+def _pick(draft: Draft, words: Sequence[Token]) -> bool:
+    """Takes "the first one" as the answer to a choice."""
+    ordinals = [word for word in words if word.has(Role.ORDINAL)]
+    if len(ordinals) != 1 or not all(word.has(Role.ORDINAL, *_AROUND_A_CHOICE) for word in words):
+        return False
+    index = int(ordinals[0].roles[Role.ORDINAL])
+    question = draft.question_about(draft.open_slots[0])
+    if question is Question.WHICH_AMOUNT and index < len(draft.candidate_amounts):
+        draft.amounts = [draft.candidate_amounts[index]]
+    elif question is Question.WHICH_ID and index < len(draft.candidate_ids):
+        draft.ids = [draft.candidate_ids[index]]
+    else:
+        return False
+    return True
+
+
+def _answer(draft: Draft, message: str, tokens: Sequence[Token]) -> bool:
+    """Completes the draft and returns True, unless the message is no answer to it."""
+    answer = _as_answer(draft, message, tokens)
+    if answer is None:
+        return False
+    given = {Slot.AMOUNT: answer.amounts, Slot.ID: answer.names_a_target or answer.refers_back}
+    if not any(given.get(slot, answer.description) for slot in draft.open_slots):
+        return False
+    if answer.amounts and Slot.AMOUNT in draft.open_slots:
+        answer.amounts = [_in_context(amount, draft) for amount in answer.amounts]
+        draft.amounts = []
+        draft.has_alternatives = draft.has_other_amounts = draft.needs_arithmetic = False
+    if answer.names_a_target and Slot.ID in draft.open_slots:
+        draft.ids = []
+    draft.has_alternatives |= bool(draft.amounts and answer.amounts)
+    draft.absorb(answer)
+    return True
+
+
+def _as_answer(draft: Draft, message: str, tokens: Sequence[Token]) -> Draft | None:
+    unlabelled = [token.without(Role.VERB) if token.has(Role.LABEL) else token for token in tokens]
+    is_description = draft.open_slots[0] is Slot.DESCRIPTION
+    if not any(named_tool(clause.words) for clause in split(unlabelled if Slot.ID in draft.open_slots else tokens)):
+        try:
+            answers = parse(message, unlabelled, answering=draft.tool)
+        except Refused as refused:
+            if refused.refusal is Refusal.NOT_UNDERSTOOD:
+                return None
+            raise
+        answer = answers[0]
+        is_chatter = answer.has_unread_words and not (answer.amounts or answer.ids or is_description)
+        return None if len(answers) > 1 or is_chatter else answer
+    # "Refund 50" repeats the verb and still answers. A request that is whole, or about something else, does not.
+    answer, *others = parse(message, tokens)
+    is_elsewhere = answer.names_a_target and draft.names_a_target and not set(answer.ids) & set(draft.ids)
+    is_whole = not answer.open_slots and not (answer.refers_back and not answer.names_a_target)
+    return None if others or answer.tool is not draft.tool or is_elsewhere or is_whole else answer
+
+
+def _in_context(amount: Amount, draft: Draft) -> Amount:
+    """A bare "50" after "50 riyals" is still riyals, and after "$20 or $50" it is that candidate."""
+    if not amount.is_bare:
+        return amount
+    if draft.foreign_currency:
+        return replace(amount, foreign=draft.foreign_currency)
+    matching = [candidate for candidate in draft.candidate_amounts if candidate.value == amount.value]
+    return replace(matching[0], in_words=amount.in_words) if len(matching) == 1 else amount

@@ -1,0 +1,121 @@
+"""A command in the making: all that was said for it, and what that comes to."""
+
+from dataclasses import dataclass, field
+
+from agent.parser.mood import Refused
+from agent.parser.reading import Command, Doubt, Question, Refusal
+from agent.parser.tokens import Amount
+from agent.parser.tools import Slot, Tool
+
+
+@dataclass
+class Draft:
+    tool: Tool
+    amounts: list[Amount] = field(default_factory=list)
+    ids: list[str] = field(default_factory=list)
+    search: list[str] = field(default_factory=list)
+    refers_back: bool = False
+    reason: str | None = None
+    note: str | None = None
+    description: str | None = None
+    days: int | None = None
+
+    has_alternatives: bool = False  # "20 or $30": even a bare number is then a candidate
+    has_other_amounts: bool = False
+    needs_arithmetic: bool = False
+    has_unread_words: bool = False
+    # Words that do for a search, whose result is confirmed anyway, but that are unread beside an id.
+    has_loose_words: bool = False
+
+    @property
+    def names_a_target(self) -> bool:
+        return bool(self.ids or self.search)
+
+    @property
+    def is_partly_unread(self) -> bool:
+        return self.has_unread_words or (self.has_loose_words and bool(self.ids))
+
+    @property
+    def candidate_ids(self) -> list[str]:
+        return list(dict.fromkeys(self.ids))
+
+    @property
+    def candidate_amounts(self) -> list[Amount]:
+        distinct = list(dict.fromkeys(self.amounts))
+        explicit = [amount for amount in distinct if not amount.is_bare]
+        return distinct if self.has_alternatives or not explicit else explicit
+
+    def absorb(self, other: "Draft") -> None:
+        self.amounts += other.amounts
+        self.ids += other.ids
+        self.search += other.search
+        self.refers_back |= other.refers_back
+        self.reason = self.reason or other.reason
+        self.note = self.note or other.note
+        self.description = self.description or other.description
+        self.days = self.days or other.days
+        self.has_alternatives |= other.has_alternatives
+        self.has_other_amounts |= other.has_other_amounts
+        self.needs_arithmetic |= other.needs_arithmetic
+        self.has_unread_words |= other.has_unread_words
+        self.has_loose_words |= other.has_loose_words
+
+    def question_about(self, slot: Slot) -> Question | None:
+        if slot is Slot.AMOUNT:
+            return self._question_about_amount()
+        if slot is Slot.DESCRIPTION:
+            return None if self.description else Question.DESCRIPTION
+        if len(self.candidate_ids) > 1:
+            return Question.WHICH_ID
+        return None if self.names_a_target or self.refers_back else Question.ID
+
+    def _question_about_amount(self) -> Question | None:
+        match self.candidate_amounts:
+            case []:
+                return Question.AMOUNT
+            case [amount] if amount.foreign:
+                return Question.FOREIGN_CURRENCY
+            case [amount] if self.needs_arithmetic or not (amount.value or amount.share or amount.rest):
+                return Question.UNCLEAR_AMOUNT
+            case [_]:
+                return None
+        return Question.WHICH_AMOUNT
+
+    @property
+    def open_slots(self) -> list[Slot]:
+        return [slot for slot in self.tool.needs if self.question_about(slot)]
+
+    @property
+    def foreign_currency(self) -> str | None:
+        return next((amount.foreign for amount in self.amounts if amount.foreign), None)
+
+    def check_amounts(self) -> None:
+        if any(amount.invalid for amount in self.amounts):
+            raise Refused(Refusal.INVALID_AMOUNT)
+        if self.foreign_currency and Slot.SHARE not in self.tool.takes:
+            raise Refused(Refusal.UNSUPPORTED_CURRENCY, self.foreign_currency)
+
+    def command(self) -> Command:
+        open_slots = self.open_slots
+        amount = self.candidate_amounts[0] if self.amounts and Slot.AMOUNT not in open_slots else Amount()
+        doubts = {
+            Doubt.AMOUNT_IN_WORDS: amount.in_words,
+            Doubt.OTHER_AMOUNTS: amount != Amount() and (self.has_other_amounts or len(set(self.amounts)) > 1),
+            Doubt.UNREAD_WORDS: self.is_partly_unread,
+        }
+        return Command(
+            tool=self.tool.name,
+            question=self.question_about(open_slots[0]) if open_slots else None,
+            doubts=frozenset(doubt for doubt, applies in doubts.items() if applies),
+            amount=amount.value,
+            currency=amount.currency,
+            share=amount.share,
+            rest=amount.rest,
+            paypal_id=self.ids[0] if len(self.candidate_ids) == 1 else None,
+            search=" ".join(dict.fromkeys(self.search)) if self.search and not self.ids else None,
+            refers_back=self.refers_back and not self.names_a_target,
+            reason=self.reason,
+            note_to_payer=self.note,
+            description=self.description,
+            days=self.days,
+        )

@@ -1,0 +1,89 @@
+"""Cuts text into tokens by shape alone, each remembering where it was typed."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from agent.parser.tokens import Role, Token
+from merchants.text import fold_character
+
+_ID_LENGTH = 17
+_NEAR_ID_LENGTHS = range(12, 25)
+_APOSTROPHES = str.maketrans("", "", "'’")
+
+# Every repeat is bounded or possessive, so that scanning is linear.
+_SHAPES = re.compile(
+    r"""
+      (?P<bullet>    (?<![^\n])[ ]{0,8}(?:[1-9][.)]|[-*•])[ ](?=[^\W\d]) )
+    | (?P<contact>   [a-z0-9][a-z0-9._%+-]{0,63}+@[a-z0-9-]{1,63}+(?:\.[a-z0-9-]{1,63}+){1,8}
+                   | (?:\+|0)[0-9](?:[ -]?[0-9]){7,13}(?![a-z0-9]|[.,][0-9])
+                   | \(?[0-9]{3}(?:\)[ ]?|-)[0-9]{3}-[0-9]{4}(?![a-z0-9]) )
+    | (?P<day>       [0-9]{1,4}(?:/[0-9]{1,2}/|-[0-9]{1,2}-)[0-9]{1,4}(?![a-z0-9]) )
+    | (?P<condition> [0-9]{1,2}:[0-9]{2}(?![a-z0-9]) )
+    | (?P<reference> \#[ ]?(?![a-z0-9]{12})[a-z-]{0,8}+[0-9][a-z0-9-]{0,24}+
+                   | (?!usd|refund)[a-z]{1,8}+(?:-[a-z]{1,4}(?=-))?(?:-[0-9]{2,12}+){1,4}(?![a-z0-9.]\w) )
+    | (?P<malformed> [0-9]{1,6}(?:\.[0-9]{1,6})?(?:e[+-]?|[_^])[0-9][0-9_]{0,3}(?![a-z0-9]) | 0x[0-9a-f]{1,8}\b )
+    | (?P<mixed>     [0-9]{0,24}+[a-z]++[0-9][a-z0-9]*+(?![.,][0-9]{1,3}\b) | [0-9]{1,24}+[a-z][a-z0-9]*+
+                   | [a-z][a-z0-9]{15,23}+(?<=[0-9]) )
+    | (?P<numeral>   (?:(?<![\w.,٫])[.٫])?[0-9]++(?:[.,٫٬،'’/-](?![a-z0-9]{12})[0-9]++)*+ )
+    | (?P<minus>     [-−–](?=[0-9$€£¥]|\.[0-9]|(?:usd|eur|gbp)[ ]?[0-9]) | − )
+    | (?P<word>      [a-z]{1,3}+[$¥] | [a-z]++(?:['’](?!s\b)[a-z]{1,2}\b)? | ['’](?<=\w.)s\b | [^\W0-9a-z_]++ )
+    | (?P<hyphen>    -(?<=[^\W\d]-)(?=[^\W\d]) )
+    | (?P<symbol>    [^ ] )
+    """,
+    re.VERBOSE,
+)
+_SHAPES_WITH_A_ROLE = {"contact", "day", "condition", "reference", "malformed", "numeral", "minus"}
+
+
+@dataclass(frozen=True)
+class Scan:
+    message: str
+    tokens: list[Token]
+
+    def cut(self, token: Token, start: int, end: int) -> Token:
+        """The part of a word that holds these of its folded characters."""
+        _, offsets = _fold(self.message[token.start : token.end])
+        if len(offsets) != len(token.text) + 1:
+            return Token(token.start, token.end, token.text[start:end])
+        return Token(token.start + offsets[start], token.start + offsets[end], token.text[start:end])
+
+
+def scan(message: str) -> Scan:
+    return Scan(message, list(_tokens(message)))
+
+
+def _fold(text: str) -> tuple[str, list[int]]:
+    """The folded text, and where each of its characters, and its end, is in the original."""
+    folded = [fold_character(character) for character in text]
+    offsets = [index for index, characters in enumerate(folded) for _ in characters]
+    return "".join(folded), [*offsets, len(text)]
+
+
+def _tokens(message: str) -> Iterator[Token]:
+    folded, offsets = _fold(message)
+    for match in _SHAPES.finditer(folded):
+        shape, text = match.lastgroup or "", match[0]
+        if shape in {"bullet", "hyphen"}:
+            continue
+        start, end = offsets[match.start()], max(offsets[match.end()], offsets[match.end() - 1] + 1)
+        typed = message[start:end]
+        roles: dict[Role, str] = {}
+        if shape != "contact" and _is_id(text, typed):
+            roles = {Role.ID: text.upper()}
+        elif any(unicodedata.category(character) == "No" for character in text):
+            roles = {Role.MALFORMED: ""}
+        elif shape in _SHAPES_WITH_A_ROLE:
+            roles = {Role(shape): ""}
+        elif shape == "word" and text[0] not in "'’":
+            text = text.translate(_APOSTROPHES)
+        yield Token(start, end, text, roles, capitalised=typed[:1].isupper() and not typed.isupper())
+
+
+def _is_id(text: str, typed: str) -> bool:
+    if not (len(text) in _NEAR_ID_LENGTHS and text.isascii() and text.isalnum()):
+        return False
+    if text.isdigit():
+        return len(text) >= _ID_LENGTH - 1  # Anything shorter may be a phone number.
+    return not text.isalpha() or (len(text) == _ID_LENGTH and typed.isupper())

@@ -1,0 +1,150 @@
+"""Gives each word its roles: the longest listed phrase wins, and attached prefixes and suffixes become tokens."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from agent.parser.lexicon import Affix, Entry, lexicon
+from agent.parser.scanner import Scan, scan
+from agent.parser.tokens import Role, Token, at
+
+_LONGEST_WORD = 32
+_SHORTEST_STEM = 2
+_SHORTEST_UNKNOWN_STEM = 3
+_RUNS = re.compile(r"[0-9]+|[$¥]|[^0-9$¥]+")
+
+
+@dataclass(frozen=True)
+class _Analysis:
+    prefixes: tuple[Affix, ...]
+    stem: str
+    suffixes: tuple[Affix, ...]  # from the outside inwards
+    entry: Entry
+    length: int = 1  # in words
+
+
+def tag(message: str) -> list[Token]:
+    scanned = scan(message)
+    words = [part for token in scanned.tokens for part in _unglued(scanned, token)]
+    tokens: list[Token] = []
+    index = 0
+    while index < len(words):
+        word = words[index]
+        analysis = None if word.roles else _analyse(words, index)
+        if analysis:
+            tokens += _tokens_of(scanned, analysis, word, words[index + analysis.length - 1])
+        else:
+            tokens += _unlisted(word)
+        index += analysis.length if analysis else 1
+    return [_name_or_word(tokens, index) for index in range(len(tokens))]
+
+
+def _unglued(scanned: Scan, token: Token) -> list[Token]:
+    """Parts "50usd", "usd$" and "refund50", but neither an id nor a word that is spelled with digits."""
+    if len(token.text) > _LONGEST_WORD or token.roles.keys() - {Role.ID} or (token.text,) in lexicon().phrases:
+        return [token]
+    parts = list(_RUNS.finditer(token.text))
+    words = [part[0] for part in parts if not part[0].isdigit()]
+    if not 1 < len(parts) <= 3 or not all((word,) in lexicon().phrases for word in words):
+        return [token]
+    if token.has(Role.ID) and min(map(len, words)) < 3:
+        return [token]
+    return [
+        replace(scanned.cut(token, *part.span()), roles={Role.NUMERAL: ""} if part[0].isdigit() else {})
+        for part in parts
+    ]
+
+
+def _analyse(words: Sequence[Token], index: int) -> _Analysis | None:
+    text = words[index].text
+    if len(text) > _LONGEST_WORD:
+        return None
+    listed = [*_listed(words, index, text)] or [*_listed(words, index, lexicon().respelled(text))]
+    if listed:
+        return min(listed, key=lambda found: (-found.length, len(found.prefixes + found.suffixes), -len(found.stem)))
+    guessed = [
+        _Analysis(prefixes, stem, (), Entry())
+        for prefixes, stem in _stripped(text, lexicon().prefixes, from_start=True)
+        if prefixes and prefixes[-1].on_unknown and len(stem) >= _SHORTEST_UNKNOWN_STEM
+    ]
+    return min(guessed, key=lambda found: len(found.stem), default=None)
+
+
+def _listed(words: Sequence[Token], index: int, text: str) -> Iterator[_Analysis]:
+    for prefixes, rest in _stripped(text, lexicon().prefixes, from_start=True):
+        for length, entry in _phrases(words, index, rest):
+            if all(prefix.fits(entry) for prefix in prefixes):
+                yield _Analysis(prefixes, rest, (), entry, length)
+        for suffixes, stem in _stripped(rest, lexicon().suffixes, from_start=False):
+            host = lexicon().phrases.get((stem,))
+            if suffixes and host and all(affix.fits(host) for affix in prefixes + suffixes):
+                yield _Analysis(prefixes, stem, suffixes, host)
+
+
+def _phrases(words: Sequence[Token], index: int, first: str) -> Iterator[tuple[int, Entry]]:
+    phrase: tuple[str, ...] = (first,)
+    while True:
+        if entry := lexicon().phrases.get(phrase):
+            yield len(phrase), entry
+        if phrase not in lexicon().openings or index + len(phrase) == len(words):
+            return
+        phrase = (*phrase, lexicon().respelled(words[index + len(phrase)].text))
+
+
+def _stripped(text: str, ranks: list[list[Affix]], *, from_start: bool) -> list[tuple[tuple[Affix, ...], str]]:
+    """Every way to take affixes off one end of a word, taking none included."""
+    ways: list[tuple[tuple[Affix, ...], str]] = [((), text)]
+    remove = str.removeprefix if from_start else str.removesuffix
+    for rank in ranks:
+        ways += [
+            ((*taken, affix), stem)
+            for taken, rest in ways
+            for affix in rank
+            if _SHORTEST_STEM <= len(stem := remove(rest, affix.text)) < len(rest)
+        ]
+    return ways
+
+
+def _tokens_of(scanned: Scan, analysis: _Analysis, first: Token, last: Token) -> Iterator[Token]:
+    entry = analysis.entry
+    if not analysis.prefixes and not analysis.suffixes:
+        yield replace(first, end=last.end, roles=entry.roles, language=entry.language)
+        return
+    language = entry.language or lexicon().language_of_script(first.text)
+    position = 0
+    for prefix in analysis.prefixes:
+        part = scanned.cut(first, position, position + len(prefix.text))
+        yield replace(part, roles=prefix.means)
+        position += len(prefix.text)
+    stem = scanned.cut(first, position, len(first.text))
+    yield replace(stem, end=last.end, text=analysis.stem, roles=entry.roles, language=language)
+    for suffix in reversed(analysis.suffixes):
+        if suffix.means:
+            yield Token(last.end, last.end, suffix.text, suffix.means)
+
+
+def _unlisted(token: Token) -> list[Token]:
+    if token.roles:
+        return [token]
+    category = unicodedata.category(token.text[0])
+    if category == "Sc":
+        return [replace(token, roles={Role.FOREIGN: ""})]
+    if category == "Sm":
+        return [replace(token, roles={Role.HEDGE: ""})]
+    if category[0] not in "LN":
+        return []  # Emoji and ornaments.
+    return [replace(token, language=lexicon().language_of_script(token.text))]
+
+
+def _name_or_word(tokens: Sequence[Token], index: int) -> Token:
+    """Settles words such as "Will" and "علي", which are a name or grammar according to their place."""
+    token, before, after = tokens[index], at(tokens, index - 1), at(tokens, index + 1)
+    if not token.has(Role.NAME) or token.is_free:
+        return token
+    introduced = before.has(Role.TO) or before.is_free or (token.capitalised and index > 0) or not after.text
+    governs = after.has(Role.ID, Role.NOUN, Role.ARTICLE, Role.PARTY, Role.CAUSE) or (
+        token.has(Role.MONTH) and Role.NUMERAL in {*before.roles, *after.roles}
+    )
+    is_name = before.has(Role.TO) or (introduced and not governs)
+    return replace(token, roles={}, language=None) if is_name else token.without(Role.NAME)

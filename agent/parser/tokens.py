@@ -1,0 +1,180 @@
+"""Tokens, and the roles that the grammar knows them by. No rule of the grammar names a word."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from enum import StrEnum, auto
+from fractions import Fraction
+
+
+class Role(StrEnum):
+    """What a word can do in a sentence. One word may have several roles."""
+
+    # With a value.
+    VERB = auto()
+    NOUN = auto()
+    CURRENCY = auto()  # its code, or the codes that a shared name may stand for, the default first
+    NUMBER = auto()
+    SCALE = auto()
+    FRACTION = auto()
+    ORDINAL = auto()  # an index
+    PERIOD = auto()  # in days
+
+    # Around an amount.
+    FOREIGN = auto()  # a currency that PayPal lacks
+    VAGUE_CURRENCY = auto()  # "pesos"
+    CENT = auto()
+    PERCENT = auto()
+    REST = auto()
+    OUT_OF = auto()
+    ARITHMETIC = auto()  # "each", "minus"
+
+    # Around a payment.
+    LABEL = auto()  # a verb that more often labels an id: "capture"
+    NOMINAL = auto()  # a noun that can stand for its verb
+    NUMBER_SIGN = auto()
+    PRONOUN = auto()
+    PARTY = auto()
+    NAME = auto()  # a name that would otherwise be taken for, or cut into, other words
+    DAY = auto()
+    MONTH = auto()
+    EARLIER = auto()  # puts a day in the past: "last", "paid"
+    AGO = auto()
+
+    # Glue.
+    GREETING = auto()
+    POLITE = auto()
+    REQUEST = auto()  # makes a question a request: "can you"
+    FILLER = auto()
+    ARTICLE = auto()
+    POSSESSIVE = auto()
+    AUXILIARY = auto()
+    LINK = auto()
+    TO = auto()  # before a person
+    FOR = auto()  # before what the money is for
+    FROM = auto()  # before a source or a whole
+
+    # Between clauses.
+    AND = auto()
+    THEN = auto()
+    OR = auto()
+    BECAUSE = auto()
+    NOTE = auto()
+    BREAK = auto()
+    COLON = auto()
+    QUESTION_MARK = auto()
+    QUOTE_MARK = auto()
+
+    # What makes a sentence less, or more, than an instruction.
+    NEGATION = auto()
+    NO = auto()
+    RETRACTION = auto()
+    CORRECTION = auto()
+    CONDITION = auto()  # also a later time
+    QUESTION = auto()
+    PAST = auto()
+    REPORT = auto()
+    WISH = auto()  # someone else's
+    HEDGE = auto()
+    ACT = auto()  # stands for any verb: "do it"
+    CAUSE = auto()  # shows that free text is a reason: "broken"
+
+    # Found by shape, not in a word list.
+    NUMERAL = auto()
+    MALFORMED = auto()
+    MINUS = auto()
+    ID = auto()
+    CONTACT = auto()
+    REFERENCE = auto()
+    AMOUNT = auto()
+    QUANTITY = auto()
+    QUOTED = auto()
+
+
+LINKS = frozenset({Role.LINK, Role.TO, Role.FOR, Role.FROM, Role.OUT_OF})
+COURTESY = frozenset({Role.GREETING, Role.POLITE, Role.REQUEST})
+GLUE = LINKS | COURTESY | {Role.FILLER, Role.ARTICLE, Role.POSSESSIVE, Role.NUMBER_SIGN, Role.EARLIER}
+TERMS = frozenset({Role.AMOUNT, Role.ID})
+CLUES = frozenset({Role.CONTACT, Role.REFERENCE, Role.DAY})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Amount:
+    """One mention of how much. With no value, share or rest, it is unclear."""
+
+    value: Decimal | None = None
+    currency: str | None = None
+    foreign: str | None = None  # as typed
+    share: Fraction | None = None
+    rest: bool = False
+    invalid: bool = False
+    in_words: bool = field(default=False, compare=False)
+
+    @property
+    def is_bare(self) -> bool:
+        return not (self.currency or self.foreign or self.share or self.rest or self.invalid)
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    start: int  # in the message as typed
+    end: int
+    text: str  # folded
+    roles: Mapping[Role, str] = field(default_factory=dict)
+    language: str | None = None
+    capitalised: bool = False
+    amount: Amount | None = None
+
+    def has(self, *roles: Role) -> bool:
+        return not self.roles.keys().isdisjoint(roles)
+
+    @property
+    def is_free(self) -> bool:
+        """A word that the grammar has no use for: a name, or a word of a reason."""
+        return bool(self.text) and (not self.roles or self.roles.keys() == {Role.NAME})
+
+    def without(self, *roles: Role) -> "Token":
+        return replace(self, roles={role: value for role, value in self.roles.items() if role not in roles})
+
+
+NOTHING = Token(-1, -1, "")
+
+
+def at(tokens: Sequence[Token], index: int) -> Token:
+    return tokens[index] if 0 <= index < len(tokens) else NOTHING
+
+
+def any_has(tokens: Iterable[Token], *roles: Role) -> bool:
+    return any(token.has(*roles) for token in tokens)
+
+
+def find(tokens: Sequence[Token], *roles: Role, start: int = 0) -> int | None:
+    return next((index for index in range(start, len(tokens)) if tokens[index].has(*roles)), None)
+
+
+def skip(tokens: Sequence[Token], index: int, roles: Iterable[Role], step: int = 1) -> int:
+    """The first index from here on whose token has none of the roles. It looks a few tokens far, to stay linear."""
+    skipped = tuple(roles)
+    for _ in range(8):
+        if not at(tokens, index).has(*skipped):
+            break
+        index += step
+    return index
+
+
+def trim(tokens: Sequence[Token], leading: Iterable[Role], trailing: Iterable[Role]) -> Sequence[Token]:
+    start, end = 0, len(tokens)
+    while start < end and tokens[start].has(*leading):
+        start += 1
+    while start < end and tokens[end - 1].has(*trailing):
+        end -= 1
+    return tokens[start:end]
+
+
+def merge(tokens: Sequence[Token], role: Role, value: str = "", amount: Amount | None = None) -> Token:
+    text = " ".join(token.text for token in tokens)
+    return Token(tokens[0].start, tokens[-1].end, text, {role: value}, amount=amount)
+
+
+def as_typed(message: str, tokens: Sequence[Token]) -> str:
+    return message[tokens[0].start : tokens[-1].end] if tokens else ""
