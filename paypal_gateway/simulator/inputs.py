@@ -30,7 +30,7 @@ ShortText = Annotated[str, StringConstraints(min_length=1, max_length=127)]
 class Input(BaseModel):
     """An unknown field is an error."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+    model_config = ConfigDict(extra="forbid", frozen=True)
 
 
 class OpenInput(Input):

@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 _TABLE = """
     CREATE TABLE IF NOT EXISTS records (
@@ -27,8 +27,6 @@ _LOOKUPS = {field: f"json_extract(body, '$.{field}')" for field in ("capture_id"
 
 class Record(BaseModel):
     """A subclass is a kind of record, and needs no table of its own."""
-
-    model_config = ConfigDict(defer_build=True)
 
     id: str
     account: str
