@@ -1,0 +1,92 @@
+"""Writing to a shop's chain, and the lock that every write for a shop takes first."""
+
+import secrets
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from audit.format import VERSION, canonical, keyed_digest, sha256, timestamp
+from audit.models import Entry, Head, PersonalText
+
+_locked_shop: ContextVar[str | None] = ContextVar("locked_shop", default=None)
+
+
+@dataclass(frozen=True)
+class Personal:
+    """Marks text, at any depth of an entry's data, that must stay erasable."""
+
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Actor:
+    kind: str
+    id: str
+    role: str = ""
+    name: str = ""
+
+
+def system(name: str) -> Actor:
+    return Actor(kind="system", id=name)
+
+
+def start(shop_id: str) -> None:
+    Head.objects.create(shop_id=shop_id)
+
+
+@contextmanager
+def locked(shop_id: str) -> Iterator[None]:
+    """A transaction in which nobody else writes for this shop. It may be entered again from inside."""
+    held = _locked_shop.get()
+    if held == shop_id:
+        yield
+        return
+    if held is not None:
+        raise RuntimeError(f"Locking {shop_id} while holding {held} could deadlock.")
+    with transaction.atomic():
+        # SQLite has no row locks, but its IMMEDIATE transaction has already shut out every other writer.
+        Head.objects.select_for_update().only("shop_id").get(shop_id=shop_id)
+        token = _locked_shop.set(shop_id)
+        try:
+            yield
+        finally:
+            _locked_shop.reset(token)
+
+
+def holds_a_lock() -> bool:
+    return _locked_shop.get() is not None
+
+
+def record(shop_id: str, event: str, *, actor: Actor, subject: str = "", data: Mapping[str, Any] | None = None) -> None:
+    """Append an entry, in the caller's transaction when it holds the lock."""
+    texts: list[PersonalText] = []
+    who = {"kind": actor.kind, "id": actor.id}
+    person = {"role": actor.role, "name": Personal(actor.name)} if actor.role else {}
+    content = _without_personal_text({"actor": who | person, "data": data or {}}, texts)
+    with locked(shop_id):
+        head = Head.objects.get(shop_id=shop_id)
+        seq, now = head.size + 1, timezone.now()
+        position = {"v": VERSION, "seq": seq, "at": timestamp(now), "shop": shop_id, "prev": head.hash}
+        line = canonical(position | {"type": event, "subject": subject} | content)
+        entry = Entry.objects.create(shop_id=shop_id, seq=seq, at=now, type=event, subject=subject, line=line.decode())
+        for text in texts:
+            text.entry = entry
+        PersonalText.objects.bulk_create(texts)
+        Head.objects.filter(shop_id=shop_id).update(size=seq, hash=sha256(line))
+
+
+def _without_personal_text(value: Any, texts: list[PersonalText]) -> Any:
+    if isinstance(value, Personal):
+        key = secrets.token_hex(16)
+        texts.append(PersonalText(key=key, text=value.text))
+        return {"digest": keyed_digest(value.text, key=key)}
+    if isinstance(value, Mapping):
+        return {name: _without_personal_text(item, texts) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_without_personal_text(item, texts) for item in value]
+    return value
