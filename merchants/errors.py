@@ -1,0 +1,35 @@
+"""The ways in which a service declines. Pages and the API turn each into an answer in one place."""
+
+from typing import Any, ClassVar
+
+from django_stubs_ext import StrOrPromise
+
+
+class Refused(Exception):
+    status: ClassVar[int]
+
+    def __init__(self, code: str, message: StrOrPromise, **details: Any) -> None:
+        super().__init__(code)
+        self.code = code
+        self.message = message
+        self.details = details
+
+
+class Invalid(Refused):
+    status = 400
+
+
+class NotAllowed(Refused):
+    status = 403
+
+
+class NotFound(Refused):
+    status = 404
+
+
+class Conflict(Refused):
+    status = 409
+
+
+class TooLarge(Invalid):
+    status = 413

@@ -1,0 +1,98 @@
+"""Asking for work to be done, and handing what is due to the queue, fairly between shops."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.utils import timezone
+from django_q.tasks import async_task
+from django_scopes import scope, scopes_disabled
+
+from audit import chain
+from merchants.models import Job
+
+# A job that was offered and not started, or whose worker stopped renewing it, is offered again after this long.
+HOLD = timedelta(seconds=10)
+
+
+class Queue(StrEnum):
+    DECIDER = "decider"
+    PLANNER = "planner"
+    EXECUTOR = "executor"
+
+
+@dataclass(frozen=True)
+class JobType:
+    """Names a function of `(shop, subject)` that is safe to run twice, and runs once at a time for each subject.
+
+    It returns None when done, or how long to wait before it runs again. Background work takes one of a shop's slots
+    at most, so that it cannot hold up a payment.
+    """
+
+    function: str
+    queue: Queue
+    in_background: bool = False
+
+
+class TryLater(Exception):
+    """A fault that should pass. The job runs again, with backoff, and no sooner than `retry_after`."""
+
+    retry_after = timedelta(0)
+
+
+def schedule(job_type: JobType, *, shop_id: str, subject: str = "", after: timedelta = timedelta(0)) -> None:
+    """Have the job run, no later than `after` from now unless it is backing off. It commits with the caller."""
+    due_at = timezone.now() + after
+    with chain.locked(shop_id):
+        job = Job.objects.filter(function=job_type.function, subject=subject).first()
+        if job is None:
+            Job.objects.create(
+                shop_id=shop_id,
+                function=job_type.function,
+                subject=subject,
+                queue=job_type.queue,
+                in_background=job_type.in_background,
+                due_at=due_at,
+            )
+        elif job.lease:
+            # It is running, and may have read too early to see what the caller has yet to commit.
+            Job.objects.filter(pk=job.pk).update(asked_again_for=min(due_at, job.asked_again_for or due_at))
+        elif not job.failures and due_at < job.due_at:
+            Job.objects.filter(pk=job.pk).update(due_at=due_at)
+        if not after:
+            fill_slots(shop_id=shop_id, queue=job_type.queue)
+
+
+def scheduled_subjects(job_type: JobType) -> set[str]:
+    return set(Job.objects.filter(function=job_type.function).values_list("subject", flat=True))
+
+
+def offer_due_jobs(queue: str) -> None:
+    """The clock's tick."""
+    with scopes_disabled():
+        shop_ids = set(_due(queue, timezone.now()).values_list("shop_id", flat=True).distinct())
+    for shop_id in shop_ids:
+        with scope(shop=shop_id), chain.locked(shop_id):
+            fill_slots(shop_id=shop_id, queue=queue)
+
+
+def fill_slots(*, shop_id: str, queue: str) -> None:
+    """Offer a shop's oldest due jobs, until it has half of the queue's workers. The caller holds the lock."""
+    now = timezone.now()
+    held = list(Job.objects.filter(queue=queue, held_until__gt=now).values_list("in_background", flat=True))
+    free = max(1, settings.WORKERS[queue] // 2) - len(held)
+    background_taken = any(held)
+    for _ in range(free):
+        due = _due(queue, now).filter(in_background=False) if background_taken else _due(queue, now)
+        job = due.order_by("due_at").only("in_background").first()
+        if job is None:
+            return
+        background_taken |= job.in_background
+        if _due(queue, now).filter(pk=job.pk).update(held_until=now + HOLD, lease=None):
+            async_task("merchants.jobs.running.run", shop_id, job.pk, cluster=queue)
+
+
+def _due(queue: str, now: datetime) -> QuerySet[Job]:
+    return Job.objects.filter(queue=queue, due_at__lte=now).exclude(held_until__gt=now)

@@ -1,0 +1,126 @@
+"""What every API view shares: the bearer token, the shop's scope and language, strict JSON, and one error body."""
+
+import json
+from contextlib import ExitStack
+from typing import Any, TypeVar
+
+from django.core.exceptions import RequestDataTooBig
+from django.http import HttpRequest, HttpResponseBase, JsonResponse
+from django.utils import translation
+from django.utils.translation import gettext as _
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from pydantic import BaseModel
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.exceptions import APIException, NotAuthenticated
+from rest_framework.renderers import BaseRenderer, JSONRenderer
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from merchants.errors import Invalid, Refused, TooLarge
+from merchants.models import Member
+from merchants.roles import Permission
+from merchants.schemas import Strict
+from merchants.selectors import member_with_token
+from merchants.services import logging_refusals
+from merchants.tenancy import in_shop
+from merchants.text import storable
+
+Body = TypeVar("Body", bound=Strict)
+
+
+class ErrorDetails(BaseModel):
+    code: str
+    message: str
+
+
+class Error(BaseModel):
+    error: ErrorDetails
+
+
+class BearerToken(BaseAuthentication):
+    def authenticate(self, request: Request) -> tuple[Any, Member]:
+        scheme, _space, secret = request.headers.get("Authorization", "").partition(" ")
+        member = member_with_token(secret.strip()) if scheme.lower() == "bearer" else None
+        if member is None:
+            raise NotAuthenticated(_("Send a valid token, as in “Authorization: Bearer TOKEN”."))
+        return member.user, member
+
+
+class BearerTokenScheme(OpenApiAuthenticationExtension):
+    target_class = BearerToken
+    name = "token"
+
+    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer"}
+
+
+class ShopAPIView(APIView):
+    authentication_classes = [BearerToken]
+    permission_classes = []
+    needs = Permission.READ
+    member: Member
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        with ExitStack() as self._context:
+            response = super().dispatch(request, *args, **kwargs)
+            response["Content-Language"] = translation.get_language()
+        response["Cache-Control"] = "no-store"
+        return response
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        assert isinstance(request.auth, Member)  # noqa: S101
+        self.member = request.auth
+        self._context.enter_context(in_shop(self.member.shop))
+        if request.headers.get("Accept-Language", "*") == "*":
+            self._context.enter_context(translation.override(self.member.language))
+        with logging_refusals(self.member, operation=self.needs.value):
+            self.member.require(self.needs)
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> tuple[BaseRenderer, str]:
+        # Each route has one form, so there is nothing for Accept to choose or refuse.
+        return JSONRenderer(), JSONRenderer.media_type
+
+    def read_json(self, *, operation: str) -> object:
+        """An empty body is an empty object."""
+        with logging_refusals(self.member, operation=operation):
+            try:
+                content = self.request.body.decode("utf-8-sig")
+                return json.loads(content.strip() or "{}", object_pairs_hook=_without_duplicates)
+            except RequestDataTooBig:
+                raise TooLarge("too_large", _("The body is larger than 1 MB.")) from None
+            except (ValueError, RecursionError):
+                raise Invalid("invalid_json", _("The body is not valid JSON in UTF-8.")) from None
+
+    def read_body(self, schema: type[Body], *, operation: str) -> Body:
+        content = self.read_json(operation=operation)
+        with logging_refusals(self.member, operation=operation):
+            return schema.read(content)
+
+    def handle_exception(self, exc: Exception) -> Response:
+        if isinstance(exc, Refused):
+            return Response(error_body(exc.code, str(exc.message), **exc.details), status=exc.status)
+        if isinstance(exc, APIException):
+            headers = {"WWW-Authenticate": "Bearer"} if exc.status_code == 401 else {}
+            return Response(error_body(exc.default_code, str(exc.detail)), status=exc.status_code, headers=headers)
+        raise exc
+
+
+def error_body(code: str, message: str, **details: Any) -> dict[str, Any]:
+    return {"error": {"code": code, "message": message, **details}}
+
+
+def error_response(status: int, code: str, message: str) -> JsonResponse:
+    return JsonResponse(error_body(code, message), status=status)
+
+
+def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """With two amounts in one object, a proxy and we could each believe another."""
+    fields: dict[str, Any] = {}
+    for name, value in pairs:
+        if name in fields:
+            shown, problem = storable(name)[:80], _("This field is given twice.")
+            raise Invalid("invalid_json", f"{shown}: {problem}", fields={shown: problem})
+        fields[name] = value
+    return fields
