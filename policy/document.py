@@ -1,0 +1,157 @@
+"""Reads a policy's YAML as text, lists and mappings that know their lines.
+
+YAML's own types are never used, so `0100` is not octal and `no` is not false.
+"""
+
+import codecs
+import unicodedata
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from django.utils.translation import gettext as _
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml.events import AliasEvent, CollectionEndEvent, CollectionStartEvent
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+from ruamel.yaml.reader import ReaderError
+
+from merchants.text import ascii_digits
+
+MAX_CHARACTERS = 64_000
+MAX_DEPTH = 10
+_MAX_PROBLEMS = 50
+
+
+@dataclass(frozen=True, order=True)
+class Problem:
+    line: int
+    message: str
+
+
+class InvalidPolicy(Exception):
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(*problems)
+        self.problems = sorted(set(problems))
+
+
+class Problems:
+    """Collects the problems of separate parts, so that one check reports them all."""
+
+    def __init__(self) -> None:
+        self._found: list[Problem] = []
+
+    @contextmanager
+    def collecting(self) -> Iterator[None]:
+        try:
+            yield
+        except InvalidPolicy as error:
+            self._found += error.problems
+            if len(self._found) >= _MAX_PROBLEMS:
+                self.raise_any()
+
+    def raise_any(self) -> None:
+        if self._found:
+            raise InvalidPolicy(*self._found)
+
+
+@dataclass(frozen=True)
+class Part:
+    node: Node
+
+    def error(self, message: str) -> InvalidPolicy:
+        return InvalidPolicy(Problem(self.node.start_mark.line + 1, message))
+
+    def text(self) -> str:
+        if not isinstance(self.node, ScalarNode) or not self.node.value:
+            raise self.error(_("Expected a single value here."))
+        return ascii_digits(self.node.value).strip()
+
+    def choice(self, choices: Collection[str]) -> str:
+        word = self.text()
+        if word in choices:
+            return word
+        shown = word if len(word) <= 40 else f"{word[:40]}…"
+        if close := get_close_matches(shown, choices, n=1, cutoff=0.75):
+            raise self.error(_("Unknown “{word}”. Did you mean “{other}”?").format(word=shown, other=close[0]))
+        listing = ", ".join(sorted(choices))
+        raise self.error(_("Unknown “{word}”. Use one of: {choices}.").format(word=shown, choices=listing))
+
+    def entries(self) -> list["Part"]:
+        if isinstance(self.node, SequenceNode):
+            return [Part(node) for node in self.node.value]
+        if self.node.value == "":
+            return []
+        raise self.error(_("Expected a list here, each entry starting with “- ”."))
+
+    def one_or_more(self) -> list["Part"]:
+        parts = self.entries() if isinstance(self.node, SequenceNode) else [self]
+        if not parts:
+            raise self.error(_("This list is empty."))
+        return parts
+
+    def fields(self, *, required: Collection[str] = (), optional: Collection[str] = ()) -> dict[str, "Part"]:
+        if not isinstance(self.node, MappingNode):
+            raise self.error(_("Expected “key: value” pairs here."))
+        problems = Problems()
+        fields: dict[str, Part] = {}
+        for key, value in self.node.value:
+            with problems.collecting():
+                name = Part(key).choice([*required, *optional])
+                if name in fields:
+                    raise Part(key).error(_("Duplicate key “{key}”.").format(key=name))
+                if value.value == "":
+                    value.start_mark = key.start_mark  # YAML places a missing value at whatever comes next.
+                fields[name] = Part(value)
+        problems.raise_any()
+        if missing := [name for name in required if name not in fields]:
+            raise self.error(_("“{key}” is missing.").format(key=missing[0]))
+        return fields
+
+
+def decode(content: bytes) -> str:
+    """A file as an editor saved it. Notepad's "Unicode" is UTF-16."""
+    encoding = "utf-16" if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+    try:
+        return content.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise InvalidPolicy(Problem(line, _("This is not UTF-8 text. Save the file as UTF-8."))) from None
+
+
+def parse(source: str) -> Part:
+    if len(source) > MAX_CHARACTERS:
+        raise InvalidPolicy(Problem(1, _("A policy has at most {count} characters.").format(count=MAX_CHARACTERS)))
+    text = "".join(map(_as_it_looks, source.replace("\r\n", "\n").replace("\r", "\n")))
+    try:
+        _check_shape(text)
+        root = YAML(typ="safe", pure=True).compose(text)
+    except ReaderError as error:
+        line = text.count("\n", 0, error.position) + 1
+        raise InvalidPolicy(Problem(line, _("This line holds a control character."))) from None
+    except MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise InvalidPolicy(Problem(line, _("This is not valid YAML: {cause}.").format(cause=error.problem))) from None
+    except (AssertionError, ValueError, OverflowError):
+        # What the library raises for an unknown %YAML version or an impossible \U escape.
+        raise InvalidPolicy(Problem(1, _("This is not valid YAML."))) from None
+    if root is None:
+        raise InvalidPolicy(Problem(1, _("The policy is empty.")))
+    return Part(root)
+
+
+def _as_it_looks(character: str) -> str:
+    """Direction marks, byte-order marks and odd spaces come along with copied text, and nobody can see them."""
+    return {"Cf": "", "Zs": " "}.get(unicodedata.category(character), character)
+
+
+def _check_shape(text: str) -> None:
+    """Runs on the event stream, before anything recurses or expands."""
+    depth = 0
+    for event in YAML(typ="safe", pure=True).parse(text):
+        depth += isinstance(event, CollectionStartEvent) - isinstance(event, CollectionEndEvent)
+        if isinstance(event, AliasEvent):
+            raise InvalidPolicy(Problem(event.start_mark.line + 1, _("Aliases are not allowed. Write the value out.")))
+        if depth > MAX_DEPTH:
+            raise InvalidPolicy(Problem(event.start_mark.line + 1, _("This is nested too deeply.")))

@@ -1,0 +1,21 @@
+from typing import Any
+
+from django.db import models
+
+from merchants.tenancy import ShopOwned
+
+
+class PolicyVersion(ShopOwned):
+    """The highest number is the active one. The log holds each version's hash."""
+
+    number = models.PositiveIntegerField()
+    source = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["shop", "number"], name="policy_number_is_unique_per_shop")]
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise TypeError("A policy version never changes. Activate a new one.")
+        super().save(*args, **kwargs)
