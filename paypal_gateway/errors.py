@@ -1,0 +1,74 @@
+"""PayPal's errors, sorted by what the caller may conclude from them."""
+
+from datetime import timedelta
+from typing import ClassVar
+
+from merchants.jobs.scheduling import TryLater
+from merchants.wording import Message, Phrase
+from paypal_gateway import phrases
+
+
+class PayPalError(Exception):
+    default_hint: ClassVar[Phrase]
+
+    def __init__(
+        self, *, status: int | None = None, issue: str = "", debug_id: str = "", retry_after: timedelta = timedelta(0)
+    ) -> None:
+        super().__init__(f"status {status}, issue {issue or 'none'}, debug id {debug_id or 'none'}")
+        self.status = status
+        self.issue = issue
+        self.debug_id = debug_id
+        self.retry_after = retry_after
+
+    @property
+    def hint(self) -> Message:
+        """What happened and how to fix it."""
+        return phrases.BY_ISSUE.get(self.issue, self.default_hint)(issue=self.issue or str(self.status))
+
+
+class Unanswered(PayPalError, TryLater):
+    """PayPal may or may not have acted."""
+
+    default_hint = phrases.UNANSWERED
+
+
+class TurnedAway(PayPalError, TryLater):
+    """PayPal did nothing, and may accept the same request later."""
+
+    default_hint = phrases.THROTTLED
+
+
+class NotSignedIn(TurnedAway):
+    """There was no good access token, for a reason that should pass."""
+
+    default_hint = phrases.UNANSWERED
+
+
+class Rejected(PayPalError):
+    """This request did nothing, and repeating it will not help."""
+
+    default_hint = phrases.REJECTED
+
+
+class AlreadyDone(Rejected):
+    """An earlier request, ours or not, has had this effect. Read PayPal to find out."""
+
+
+class BadCredentials(Rejected):
+    default_hint = phrases.BAD_CREDENTIALS
+
+
+class SecretUnreadable(BadCredentials):
+    default_hint = phrases.SECRET_UNREADABLE
+
+
+class LiveRefused(BadCredentials):
+    default_hint = phrases.LIVE_REFUSED
+
+
+class Forbidden(Rejected):
+    default_hint = phrases.FORBIDDEN
+
+
+class Unknown(Rejected):
+    default_hint = phrases.UNKNOWN
