@@ -1,0 +1,131 @@
+from typing import Any, Literal
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from pydantic import BaseModel, Field
+from rest_framework.pagination import CursorPagination
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from approvals.catalogue import TOOLS, WRITE_TOOLS
+from approvals.decisions.operations import MAX_NOTE, perform
+from approvals.decisions.proposing import Origin, propose
+from approvals.documents import ActionDocument, action_document
+from approvals.models import Channel
+from approvals.reading import read_or_look_up
+from approvals.selectors import actions, fresh
+from approvals.states import State
+from merchants.errors import Invalid
+from merchants.rest import Error, ShopAPIView
+from merchants.schemas import Strict
+
+
+class NewAction(Strict):
+    tool: str
+    arguments: dict[str, Any] = Field(description="As the tool's schema in `GET tools` says.")
+
+
+class OperationBody(Strict):
+    reason: str | None = Field(None, max_length=MAX_NOTE)
+    terms_hash: str | None = None
+
+
+class ActionList(BaseModel):
+    results: list[ActionDocument]
+    next: str | None
+
+
+class ToolDocument(BaseModel):
+    name: str
+    description: str
+    kind: Literal["read", "write"]
+    arguments_schema: dict[str, Any] = Field(serialization_alias="schema")
+
+
+class ToolList(BaseModel):
+    results: list[ToolDocument]
+    next: None = None
+
+
+class NewestFirst(CursorPagination):
+    ordering = ("-created_at", "id")
+    page_size = 100
+
+
+class Actions(ShopAPIView):
+    @extend_schema(
+        operation_id="list_actions",
+        parameters=[OpenApiParameter("state", enum=State.values), OpenApiParameter("cursor")],
+        responses={200: ActionList, "default": Error},
+    )
+    def get(self, request: Request) -> Response:
+        wanted = request.query_params.getlist("state")
+        if not set(wanted) <= set(State.values):
+            problem = _("Use one of: {choices}.").format(choices=", ".join(State.values))
+            raise Invalid("invalid_request", f"state: {problem}", fields={"state": problem})
+        pages = NewestFirst()
+        page = pages.paginate_queryset(actions().filter(state__in=wanted) if wanted else actions(), request) or []
+        return Response({"results": [action_document(action) for action in page], "next": pages.get_next_link()})
+
+    @extend_schema(
+        operation_id="propose_action",
+        parameters=[OpenApiParameter("Idempotency-Key", location=OpenApiParameter.HEADER, required=True)],
+        request=NewAction,
+        responses={200: ActionDocument, 201: ActionDocument, "default": Error},
+    )
+    def post(self, request: Request) -> Response:
+        body = self.read_body(NewAction, operation="propose")
+        proposal = propose(
+            member=self.member,
+            tool_name=body.tool,
+            arguments=body.arguments,
+            idempotency_key=request.headers.get("Idempotency-Key", ""),
+            origin=Origin(channel=Channel.API),
+        )
+        return Response(action_document(proposal.action), status=201 if proposal.is_new else 200)
+
+
+class OneAction(ShopAPIView):
+    @extend_schema(responses={200: ActionDocument, "default": Error})
+    def get(self, request: Request, action_id: UUID) -> Response:
+        return Response(action_document(fresh(action_id)))
+
+
+class ActionOperation(ShopAPIView):
+    operation = ""
+
+    @extend_schema(request=OperationBody, responses={200: ActionDocument, "default": Error})
+    def post(self, request: Request, action_id: UUID) -> Response:
+        body = self.read_body(OperationBody, operation=self.operation)
+        action = perform(
+            self.operation, member=self.member, action_id=action_id, note=body.reason or "", terms_hash=body.terms_hash
+        )
+        return Response(action_document(action))
+
+
+class Tools(ShopAPIView):
+    @extend_schema(operation_id="list_tools", responses={200: ToolList, "default": Error})
+    def get(self, request: Request) -> Response:
+        tools = [
+            ToolDocument(
+                name=tool.name,
+                description=str(tool.description),
+                kind="write" if tool.name in WRITE_TOOLS else "read",
+                arguments_schema=tool.arguments.model_json_schema(),
+            )
+            for tool in TOOLS.values()
+            if self.member.can(tool.permission)
+        ]
+        return Response(ToolList(results=tools).model_dump(by_alias=True))
+
+
+class RunTool(ShopAPIView):
+    @extend_schema(
+        operation_id="run_read_tool",
+        request=OpenApiTypes.OBJECT,
+        responses={200: OpenApiTypes.OBJECT, "default": Error},
+    )
+    def post(self, request: Request, name: str) -> Response:
+        return Response(read_or_look_up(member=self.member, tool_name=name, arguments=self.read_json(operation="read")))

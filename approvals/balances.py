@@ -1,0 +1,58 @@
+"""What has gone back on a payment: our own movements, and refunds that were made elsewhere."""
+
+from dataclasses import dataclass
+
+from approvals.models import Action, Movement
+from approvals.states import State
+from merchants.money import Money
+from paypal_gateway.models import Payment, Refund
+from paypal_gateway.selectors import refunds_of
+
+
+@dataclass(frozen=True, kw_only=True)
+class Balance:
+    payment: Payment
+    ours: list[Movement]  # Done or in flight.
+    waiting: list[Movement]  # For approval, which reserves nothing.
+    outside: list[Refund]
+
+    @property
+    def returned(self) -> Money:
+        if self.payment.status == "REFUNDED":
+            return self.payment.amount
+        amounts = [*(movement.amount for movement in self.ours), *(refund.amount for refund in self.outside)]
+        return sum(amounts, Money(0, self.payment.currency))
+
+    @property
+    def left(self) -> Money:
+        return max(self.payment.amount - self.returned, Money(0, self.payment.currency))
+
+    @property
+    def has_unlisted_refund(self) -> bool:
+        """PayPal marks the payment as refunded hours before it lists a refund of another app's sale."""
+        return self.payment.status == "PARTIALLY_REFUNDED" and not self.ours and not self.outside
+
+    @property
+    def has_other_refunds(self) -> bool:
+        return bool(self.returned.minor or self.waiting or self.has_unlisted_refund)
+
+
+def balance_of(payment: Payment, *, leaving_out: Action | None = None) -> Balance:
+    on_payment = Movement.objects.filter(
+        connection=payment.connection_id, capture_id=payment.paypal_id, effect="refund"
+    )
+    movements = list(on_payment.select_related("action").order_by("pk"))
+    counting = [movement for movement in movements if movement.state in Movement.COUNTING]
+    # A refund that one of our movements stands for is counted through that movement, and so only once.
+    references = {movement.action.reference for movement in counting}
+    refund_ids = {movement.action.paypal_id for movement in counting}
+    return Balance(
+        payment=payment,
+        ours=[movement for movement in counting if movement.action != leaving_out],
+        waiting=[m for m in movements if m.action.state == State.PENDING_APPROVAL and m.action != leaving_out],
+        outside=[
+            refund
+            for refund in refunds_of(payment).exclude(status__in=Refund.VOID)
+            if refund.invoice_id not in references and refund.paypal_id not in refund_ids
+        ],
+    )

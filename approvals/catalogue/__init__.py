@@ -1,0 +1,41 @@
+"""Every tool, declared once, in a file for each of PayPal's areas."""
+
+from typing import Any
+
+from approvals.catalogue import orders, payments, reporting
+from approvals.catalogue.base import AMOUNT, ReadTool, Tool, WriteTool
+from approvals.models import Action
+from merchants.wording import Message
+from policy.language import Vocabulary
+
+_DECLARED: list[Tool[Any]] = [
+    payments.CreateRefund(),
+    payments.GetRefund(),
+    payments.GetCapture(),
+    orders.CreateOrder(),
+    orders.GetOrder(),
+    orders.PayOrder(),
+    reporting.ListTransactions(),
+]
+
+TOOLS = {tool.name: tool for tool in _DECLARED}
+READ_TOOLS = {tool.name: tool for tool in _DECLARED if isinstance(tool, ReadTool)}
+WRITE_TOOLS = {tool.name: tool for tool in _DECLARED if isinstance(tool, WriteTool)}
+FACTS = {given.fact.name: given for tool in WRITE_TOOLS.values() for given in (AMOUNT, *tool.facts)}
+VOCABULARY = Vocabulary(tools=frozenset(WRITE_TOOLS), facts=frozenset(given.fact for given in FACTS.values()))
+
+
+def declared(action: Action) -> tuple[WriteTool[Any], Any]:
+    """An action's tool, and its arguments as that tool reads them."""
+    tool = WRITE_TOOLS[action.tool]
+    return tool, tool.parse(action.arguments)
+
+
+def sentence_of(action: Action) -> Message:
+    tool, arguments = declared(action)
+    return tool.sentence(arguments)
+
+
+def moves_money_out(action: Action) -> bool:
+    tool, arguments = declared(action)
+    return bool(tool.effect(arguments))

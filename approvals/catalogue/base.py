@@ -1,0 +1,158 @@
+"""What a tool declares. Deciding, executing, the API and the chat know tools only through this."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any, ClassVar, Generic, TypeVar
+
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from approvals.catalogue.arguments import Arguments, WriteArguments
+from approvals.models import Action
+from approvals.states import State
+from merchants.money import Money
+from merchants.roles import Permission
+from merchants.wording import Message, Phrase, phrase
+from paypal_gateway.client import Json, PayPal, Request
+from paypal_gateway.mirror import Row
+from paypal_gateway.models import Connection, Mirrored
+from paypal_gateway.selectors import mirrored
+from policy.language import Decision, Fact, Facts
+
+A = TypeVar("A", bound=Arguments)
+W = TypeVar("W", bound=WriteArguments)
+
+
+@dataclass(frozen=True)
+class ToolFact:
+    """A fact for the policy, and the words for it: a noun for an amount or a choice, a clause for a flag."""
+
+    fact: Fact
+    wording: Phrase
+    wording_when_false: Phrase | None = None
+
+
+AMOUNT = ToolFact(Fact("amount", "amount"), phrase("fact.amount", _("the amount")))
+
+
+@dataclass(frozen=True)
+class Check:
+    """A fixed check, which no policy can switch off."""
+
+    code: str
+    passed: bool
+    message: Message  # Shown when it fails. It says what to do next.
+    then: Decision = Decision.DENY
+    look_up_first: bool = False  # A fresh read from PayPal may change the result.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Line:
+    """An amount that the action would move."""
+
+    amount: Money
+    facts: Facts = field(default_factory=dict)
+    capture_id: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Assessment:
+    checks: Sequence[Check] = ()
+    lines: Sequence[Line] = ()  # Empty only when a check failed.
+    seen: frozenset[str] = frozenset()  # Things at PayPal that an approver must know of, such as a dispute.
+
+    @property
+    def observations(self) -> frozenset[str]:
+        """If there is a new one just before the first send, the action is decided again."""
+        return self.seen | {f"check:{check.code}" for check in self.checks if not check.passed}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
+    """What PayPal's record shows. UNCERTAIN means a record that does not match the terms."""
+
+    state: State
+    paypal_id: str
+    result: Json
+    notice: Message | None = None
+
+
+class NotInMirror(Exception):
+    def __init__(self, model: type[Mirrored], paypal_id: str) -> None:
+        super().__init__(paypal_id)
+        self.model = model
+        self.paypal_id = paypal_id
+
+
+class Tool(ABC, Generic[A]):
+    name: ClassVar[str]
+    description: ClassVar[StrOrPromise]
+    permission: ClassVar[Permission]
+    arguments: type[A]
+
+    def parse(self, arguments: object) -> A:
+        return self.arguments.read(arguments, code="invalid_arguments")
+
+
+class ReadTool(Tool[A]):
+    """Answers from the mirror. Text that outsiders wrote goes under the key `third_party`, and nowhere else."""
+
+    permission = Permission.READ
+
+    @abstractmethod
+    def run(self, connection: Connection, arguments: A) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def sentence(self, result: dict[str, Any]) -> Message:
+        """The result, for people."""
+
+    @staticmethod
+    def need(model: type[Row], connection: Connection, paypal_id: str) -> Row:
+        row = mirrored(model, connection, paypal_id)
+        if row is None:
+            raise NotInMirror(model, paypal_id)
+        return row
+
+
+class WriteTool(Tool[W]):
+    permission = Permission.ASK
+    facts: ClassVar[tuple[ToolFact, ...]] = ()
+    # How long PayPal surely remembers the request's key. Zero where it has none.
+    replay_window: ClassVar[timedelta] = timedelta(hours=5)
+
+    def effect(self, arguments: W) -> str:
+        """How money leaves the shop, if it does."""
+        return ""
+
+    @abstractmethod
+    def sentence(self, arguments: W) -> Message:
+        """The terms, for people."""
+
+    @abstractmethod
+    def assess(self, action: Action, arguments: W) -> Assessment:
+        """Check the request against the mirror and our movements, leaving the action out of its own totals."""
+
+    @abstractmethod
+    def refresh(self, paypal: PayPal, arguments: W) -> None:
+        """Read into the mirror everything that `assess` depends on."""
+
+    @abstractmethod
+    def request(self, action: Action, arguments: W) -> Request: ...
+
+    @abstractmethod
+    def store_answer(self, action: Action, arguments: W, answer: Json, *, read_at: datetime) -> str:
+        """Put PayPal's answer into the mirror, with no further call, and return the id of what it made."""
+
+    @abstractmethod
+    def read_back(self, paypal: PayPal, action: Action, arguments: W) -> None:
+        """Read into the mirror whatever would show that the action took effect."""
+
+    @abstractmethod
+    def outcome(self, action: Action, arguments: W) -> Outcome | None:
+        """What the mirror shows of the action. None proves nothing."""
+
+    def affected_by(self, row: Mirrored) -> Sequence[Action]:
+        """This tool's actions whose outcome the row may show."""
+        return ()

@@ -1,0 +1,108 @@
+"""Storing a judgement and moving the action to whoever must act next. Only `web` can, since it signs the grant."""
+
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from approvals import jobs, states
+from approvals.decisions.judging import Judgement, compiled, judge
+from approvals.decisions.spending import replace_movements
+from approvals.models import Action, Provenance, Signoff
+from approvals.people import standing_approvers
+from approvals.selectors import fresh
+from approvals.states import State
+from approvals.terms import sign_grant
+from approvals.transitions import amend, log, move, withdraw_approvals
+from audit import chain
+from audit.chain import system
+from merchants.jobs.scheduling import schedule
+from merchants.models import Member, Shop
+from policy.document import InvalidPolicy
+from policy.language import Decision
+from policy.models import PolicyVersion
+from policy.services import active_version
+
+GUARD = system("guard")
+
+
+def decide(action: Action, *, approver: Member | None = None, released: bool = False) -> None:
+    """The caller holds the lock, and read the action under it. `approver` is whoever is approving right now."""
+    now, version = timezone.now(), active_version()
+    judgement = judge(action, version=version, now=now)
+    if judgement.hinges_on_look_up and action.state == State.CHECKING and not action.looked_up:
+        schedule(jobs.ADVANCE, shop_id=action.shop_id, subject=str(action.pk))
+        return
+
+    if judgement.assessment.observations - set(action.observations):
+        withdraw_approvals(action, but_not=approver)
+    _store(action, judgement, version)
+    approvers = standing_approvers(action)
+    target = _next_state(action, approvals=len(approvers), released=released)
+    if target == State.QUEUED:
+        grant = sign_grant(action, approver_ids=[member.pk for member in approvers], now=now)
+        move(action, target, actor=GUARD, data={"approvers": grant["approvers"]}, grant=grant)
+        schedule(jobs.ADVANCE, shop_id=action.shop_id, subject=str(action.pk))
+    elif target != action.state:
+        # What sent it back for a new decision is still worth knowing.
+        move(action, target, actor=GUARD, notice=action.notice if action.state == State.CHECKING else None)
+
+
+def decide_checked(shop: Shop, subject: str) -> None:
+    """The job that follows a look-up."""
+    with chain.locked(shop.pk):
+        action = fresh(subject)
+        if action.state == State.CHECKING and not expire_if_due(action):
+            decide(action)
+
+
+def expire_if_due(action: Action) -> bool:
+    is_due = action.state in states.EXPIRING and action.expires_at <= timezone.now()
+    if is_due:
+        move(action, State.EXPIRED, actor=GUARD)
+    return is_due
+
+
+def expiry(version: PolicyVersion, *, now: datetime) -> datetime:
+    try:
+        return now + compiled(version).expires_after
+    except InvalidPolicy:
+        # Judging will deny it, and say why.
+        return now + timedelta(hours=24)
+
+
+def _store(action: Action, judgement: Judgement, version: PolicyVersion) -> None:
+    decision = judgement.decision
+    amend(
+        action,
+        decision=decision.value,
+        reasons=judgement.reasons,
+        policy_version=version,
+        approver_role=judgement.approvers.role,
+        approvals_needed=judgement.approvers.count if decision is Decision.NEEDS_APPROVAL else 0,
+        observations=sorted(judgement.assessment.observations),
+    )
+    replace_movements(action, judgement.assessment.lines, judgement.items)
+    data = {
+        "tool": action.tool,
+        "decision": decision.value,
+        "policy_version": version.number,
+        "checks": {check.code: check.passed for check in judgement.checks},
+        "reasons": judgement.reasons,
+    }
+    log(action, "decided", actor=GUARD, data=data)
+
+
+def _next_state(action: Action, *, approvals: int, released: bool) -> State:
+    if action.decision == Decision.DENY:
+        return State.DENIED
+    if action.provenance == Provenance.TRACED and not _is_confirmed(action):
+        return State.AWAITING_CONFIRMATION
+    if approvals < action.approvals_needed:
+        return State.PENDING_APPROVAL
+    if compiled(action.policy_version).manual_release and not released:
+        return State.AWAITING_RELEASE
+    return State.QUEUED
+
+
+def _is_confirmed(action: Action) -> bool:
+    return Signoff.objects.filter(action=action, kind=Signoff.Kind.CONFIRMED, terms_hash=action.terms_hash).exists()

@@ -1,0 +1,95 @@
+"""One send of a frozen request, and what may be concluded from its answer."""
+
+from copy import copy
+from dataclasses import asdict
+from typing import Any
+
+from django.db.models import F
+from django.utils import timezone
+
+from approvals import phrases
+from approvals.catalogue import declared
+from approvals.decisions.deciding import expiry
+from approvals.execution import gate
+from approvals.execution.settling import EXECUTOR, adopt
+from approvals.models import Action, Dispatch, Movement
+from approvals.states import State
+from approvals.transitions import log, move, set_movements
+from audit import chain
+from paypal_gateway.client import PayPal, Request
+from paypal_gateway.errors import AlreadyDone, PayPalError, Rejected, TurnedAway, Unanswered
+
+
+def freeze(action: Action) -> Dispatch:
+    """Once this commits, the action counts as sent, whatever becomes of the worker."""
+    tool, arguments = declared(action)
+    request = tool.request(action, arguments)
+    dispatch = Dispatch.objects.create(
+        shop_id=action.shop_id,
+        action=action,
+        request=asdict(request),
+        seal=gate.seal(action, request),
+        first_sent_at=timezone.now(),
+    )
+    set_movements(action, Movement.State.SENT)
+    _log_send(action, dispatch)
+    return dispatch
+
+
+def count_replay(action: Action, dispatch: Dispatch) -> None:
+    Dispatch.objects.filter(pk=dispatch.pk).update(
+        sends=F("sends") + 1, was_refused=False, is_held=False, resend_asked=False
+    )
+    dispatch.refresh_from_db()
+    _log_send(action, dispatch)
+
+
+def send(paypal: PayPal, action: Action, dispatch: Dispatch) -> None:
+    """Leaves the action out of `executing`. Raises TryLater when it should be tried again."""
+    tool, arguments = declared(action)
+    sent_at = timezone.now()
+    try:
+        answer = paypal.send(Request(**dispatch.request), renew=not gate.holds_for_a_person(action))
+        with chain.locked(action.shop_id):
+            answered = copy(action)
+            answered.paypal_id = tool.store_answer(action, arguments, answer, read_at=sent_at)
+            outcome = tool.outcome(answered, arguments)
+            if outcome is None:
+                raise Unanswered
+            adopt(action, outcome)
+    except PayPalError as error:
+        with chain.locked(action.shop_id):
+            _record_error(action, dispatch, error)
+        if not isinstance(error, Rejected):
+            raise
+
+
+def notice_of(error: PayPalError) -> dict[str, Any]:
+    return {"code": error.issue or "paypal_error", "message": error.hint}
+
+
+def details_of(error: PayPalError) -> dict[str, Any]:
+    return {"paypal": {"status": error.status, "issue": error.issue, "debug_id": error.debug_id}}
+
+
+def _record_error(action: Action, dispatch: Dispatch, error: PayPalError) -> None:
+    is_first, notice, data = dispatch.sends == 1, notice_of(error), details_of(error)
+    if is_first and isinstance(error, TurnedAway):
+        dispatch.delete()
+        move(action, State.QUEUED, actor=EXECUTOR, data=data, notice=notice)
+        if gate.holds_for_a_person(action):
+            notice = {"code": "held", "message": phrases.NOT_RESENT(cause=error.hint)}
+            expires_at = expiry(action.policy_version, now=timezone.now())
+            move(action, State.AWAITING_RELEASE, actor=EXECUTOR, notice=notice, expires_at=expires_at)
+    elif is_first and isinstance(error, Rejected) and not isinstance(error, AlreadyDone):
+        move(action, State.FAILED, actor=EXECUTOR, data=data, notice=notice)
+    else:
+        # No answer to a replay says anything about the sends before it.
+        move(action, State.UNCERTAIN, actor=EXECUTOR, data=data, notice=notice)
+        if isinstance(error, Rejected):
+            Dispatch.objects.filter(pk=dispatch.pk).update(was_refused=True)
+
+
+def _log_send(action: Action, dispatch: Dispatch) -> None:
+    data = {"tool": action.tool, "request_id": dispatch.request["request_id"], "attempt": dispatch.sends}
+    log(action, "sent", actor=EXECUTOR, data=data)

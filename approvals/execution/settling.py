@@ -1,0 +1,99 @@
+"""Bringing a sent action into line with PayPal's record. Nothing here sends."""
+
+from contextlib import suppress
+from typing import Any
+
+from approvals import phrases, states
+from approvals.announcements import tell, tell_everyone
+from approvals.catalogue import declared
+from approvals.catalogue.base import Outcome
+from approvals.models import Action, Dispatch
+from approvals.selectors import fresh
+from approvals.states import State
+from approvals.transitions import amend, log, move
+from audit import chain
+from audit.chain import system
+from merchants.models import Shop
+from merchants.selectors import owners
+from paypal_gateway.client import PayPal
+from paypal_gateway.errors import Rejected
+
+EXECUTOR = system("executor")
+
+
+def reconcile(shop: Shop, subject: str) -> None:
+    """The job behind "check with PayPal again"."""
+    action = read_back(fresh(subject))
+    log(action, "reconciled", actor=EXECUTOR, data={"tool": action.tool, "state": action.state})
+
+
+def read_back(action: Action) -> Action:
+    tool, arguments = declared(action)
+    # A read that PayPal refuses proves nothing.
+    with suppress(Rejected):
+        tool.read_back(PayPal(action.connection), action, arguments)
+    with chain.locked(action.shop_id):
+        action = fresh(action.pk)
+        follow_record(action)
+    return action
+
+
+def follow_record(action: Action) -> None:
+    """The caller holds the lock."""
+    if action.state not in states.SENT:
+        return
+    tool, arguments = declared(action)
+    outcome = tool.outcome(action, arguments)
+    if outcome is None:
+        return
+    if action.settled_by_hand:
+        _check_settlement(action, outcome)
+    elif action.state in states.IN_FLIGHT:
+        adopt(action, outcome)
+    elif action.state == State.SUCCEEDED and outcome.state == State.FAILED:
+        move(action, State.REVERSED, actor=EXECUTOR, **_fields(outcome))
+
+
+def adopt(action: Action, outcome: Outcome) -> None:
+    if outcome.state == State.UNCERTAIN:
+        if action.state == State.EXECUTING:
+            move(action, State.UNCERTAIN, actor=EXECUTOR)
+        fields = _fields(outcome)
+        if action.notice != fields["notice"]:
+            amend(action, paypal_id=outcome.paypal_id, result=outcome.result)
+            hold(action, notice=fields["notice"])
+    elif outcome.state != action.state:
+        move(action, outcome.state, actor=EXECUTOR, **_fields(outcome))
+
+
+def hold(action: Action, *, notice: dict[str, Any]) -> None:
+    """From here on it is only read, until a person says otherwise."""
+    Dispatch.objects.filter(action=action).update(is_held=True, resend_asked=False)
+    amend(action, notice=notice)
+    log(action, "held", actor=EXECUTOR, data={"tool": action.tool, "state": action.state, "notice": notice})
+    tell_everyone(phrases.NEEDS_A_PERSON, action)
+
+
+def _check_settlement(action: Action, outcome: Outcome) -> None:
+    was_seen = outcome.paypal_id == action.paypal_id
+    if outcome.state in states.IN_FLIGHT and was_seen:
+        return  # The person settled it knowing of this very record.
+    if outcome.state == action.state:
+        amend(action, settled_by_hand=False, dismissed=True, **_fields(outcome))
+        log(
+            action,
+            "reconciled",
+            actor=EXECUTOR,
+            data={"tool": action.tool, "state": action.state, "paypal_id": action.paypal_id},
+        )
+        return
+    # Money is on its way even where the record does not match the terms.
+    state = State.SUBMITTED if outcome.state == State.UNCERTAIN else outcome.state
+    move(action, state, actor=EXECUTOR, data={"corrects_settlement": True}, settled_by_hand=False, **_fields(outcome))
+    tell(owners(), phrases.WAS_CORRECTED, action)
+
+
+def _fields(outcome: Outcome) -> dict[str, Any]:
+    code = "mismatch" if outcome.state == State.UNCERTAIN else "paypal_status"
+    notice = {"code": code, "message": outcome.notice} if outcome.notice else None
+    return {"paypal_id": outcome.paypal_id, "result": outcome.result, "notice": notice}

@@ -1,0 +1,7 @@
+"""The names of this app's jobs. Each takes an action's id."""
+
+from merchants.jobs.scheduling import JobType, Queue
+
+DECIDE = JobType("approvals.decisions.deciding.decide_checked", Queue.DECIDER)
+ADVANCE = JobType("approvals.execution.executor.advance", Queue.EXECUTOR)
+RECONCILE = JobType("approvals.execution.settling.reconcile", Queue.EXECUTOR)

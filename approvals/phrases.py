@@ -1,0 +1,84 @@
+"""What is said of any action. A tool's own phrases stand beside it in the catalogue."""
+
+from django.utils.translation import gettext_lazy as _
+
+from merchants.wording import phrase
+
+# Fixed checks.
+UNTRACED = phrase(
+    "check.provenance",
+    _("Some of these terms are not in your own words. Type the amount and the id yourself, and ask again."),
+)
+FROZEN = phrase("check.frozen", _("The shop is frozen, so no money may leave. An owner can lift the freeze."))
+REQUESTER_GONE = phrase(
+    "check.requester", _("The person who asked may no longer do this. A current member can ask again.")
+)
+CONNECTION_CHANGED = phrase(
+    "check.connection", _("The shop's PayPal connection changed after this was asked. Ask again.")
+)
+TERMS_CHANGED = phrase(
+    "check.terms", _("The stored terms are not the ones that were asked for. Tell an owner, and ask again.")
+)
+POLICY_ERROR = phrase(
+    "check.policy_error", _("The policy could not be applied, so this is denied. An owner should check the policy.")
+)
+
+# Rules and limits.
+RULE_ALLOWS = phrase("rule.allow", _("The rule {rule} allows this."))
+RULE_ASKS = phrase("rule.needs_approval", _("The rule {rule} asks for approval."))
+RULE_ASKS_BECAUSE = phrase("rule.needs_approval_because", _("The rule {rule} asks for approval, because {because}."))
+RULE_DENIES = phrase("rule.deny", _("The rule {rule} forbids this. Only an owner can change that rule."))
+RULE_DENIES_BECAUSE = phrase(
+    "rule.deny_because", _("The rule {rule} forbids this, because {because}. Only an owner can change that rule.")
+)
+NO_RULE = phrase("rule.none", _("No rule of the policy allows this. An owner can add one."))
+IS_OVER = phrase("condition.over", _("{fact} is over {bound}"))
+IS_UP_TO = phrase("condition.up_to", _("{fact} is at most {bound}"))
+IS = phrase("condition.is", _("{fact} is {value}"))
+UNLISTED_CURRENCY = phrase(
+    "rule.unlisted_currency",
+    _("The policy has no amounts in {currency}, so this is for an owner to decide. An owner can add that currency."),
+)
+LIMIT_FREES = phrase(
+    "limit.frees",
+    _("This would pass the limit {limit} of {allowed}, of which {used} is used. There is room again on {at}."),
+)
+LIMIT_TOO_SMALL = phrase(
+    "limit.too_small", _("This alone passes the limit {limit} of {allowed}. Only an owner can change that limit.")
+)
+
+# The executor's notices.
+NO_GRANT = phrase(
+    "notice.no_grant", _("Nothing was sent: these terms have no valid grant. Tell an owner, and ask again.")
+)
+GRANT_LAPSED = phrase(
+    "notice.grant_lapsed", _("It could not be sent within an hour, so a manager has to release it again.")
+)
+APPROVER_GONE = phrase("notice.approver_gone", _("A person who approved this may no longer approve."))
+NEWS_AT_PAYPAL = phrase(
+    "notice.news", _("PayPal shows something new about this payment, so the request is decided again.")
+)
+WORKER_STOPPED = phrase("notice.worker_stopped", _("The worker stopped before it had recorded PayPal's answer."))
+NOT_RESENT = phrase("notice.not_resent", _("{cause} The policy lets only a person have it sent again."))
+TOO_LATE_TO_REPLAY = phrase(
+    "notice.too_late", _("PayPal may no longer recognise a repeat of this request, so it is not sent again by itself.")
+)
+REPLAY_REFUSED = phrase(
+    "notice.replay_refused", _("PayPal refused a repeat, which does not show what became of the first request. {cause}")
+)
+REQUEST_CHANGED = phrase("notice.request_changed", _("The stored request was altered, so it is not sent again."))
+MISMATCH = phrase("notice.mismatch", _("PayPal's record shows {found}, which is not what was asked for."))
+ENDED_AS = phrase("notice.ended_as", _("PayPal shows it as {status}, so the money stays with whoever had it before."))
+
+# Notifications.
+NEEDS_APPROVAL = phrase("news.needs_approval", _("Waiting for your approval: {action}"))
+NEEDS_RELEASE = phrase("news.needs_release", _("Waiting to be released: {action}"))
+NEEDS_A_PERSON = phrase("news.needs_a_person", _("The outcome is not known, and a person has to look: {action}"))
+WAS_REJECTED = phrase("news.rejected", _("Rejected: {action}"))
+WAS_DENIED = phrase("news.denied", _("Denied: {action}"))
+HAS_EXPIRED = phrase("news.expired", _("Expired: {action}"))
+HAS_FAILED = phrase("news.failed", _("Failed: {action}"))
+WAS_REVERSED = phrase("news.reversed", _("Reversed at PayPal: {action}"))
+WAS_CORRECTED = phrase("news.corrected", _("PayPal's record overruled what was settled by hand: {action}"))
+WAS_STOPPED = phrase("news.stopped", _("Stopped, because its stored record was altered: {action}"))
+OUTSIDE_REFUND = phrase("news.outside_refund", _("{amount} of payment {capture_id} was refunded outside Tillguard."))

@@ -1,0 +1,39 @@
+"""Reading actions."""
+
+from datetime import timedelta
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from approvals.models import Action
+from approvals.states import State
+from merchants.errors import NotFound
+
+# Longer than this with no person to wait for, and something is wrong.
+SLOW_AFTER = timedelta(minutes=5)
+LONG_PENDING_AFTER = timedelta(hours=1)
+
+
+def actions() -> QuerySet[Action]:
+    return Action.objects.select_related("shop", "connection", "requester__user", "requester__shop", "policy_version")
+
+
+def fresh(action_id: UUID | str) -> Action:
+    """Another shop's action is not found, just like one that does not exist."""
+    action = actions().filter(pk=action_id).first()
+    if action is None:
+        raise NotFound("not_found", _("There is no such action."))
+    return action
+
+
+def needing_attention() -> QuerySet[Action]:
+    now = timezone.now()
+    return actions().filter(
+        Q(state__in=[State.UNCERTAIN, State.AWAITING_RELEASE])
+        | Q(state__in=[State.FAILED, State.REVERSED], dismissed=False, settled_by_hand=False)
+        | Q(state=State.SUBMITTED, moved_at__lt=now - LONG_PENDING_AFTER)
+        | Q(state__in=[State.CHECKING, State.QUEUED, State.EXECUTING], created_at__lt=now - SLOW_AFTER)
+        & (Q(notice__isnull=False) | Q(moved_at__lt=now - SLOW_AFTER))
+    )
