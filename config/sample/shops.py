@@ -1,0 +1,2 @@
+def is_sample_data_in() -> bool:
+    return False

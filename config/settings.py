@@ -1,0 +1,154 @@
+"""One settings module for every role. The environment makes all the differences; docs/running.md lists them."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+
+from config import keys, paths
+
+env = environ.Env()
+PACKAGE_DIR = Path(__file__).resolve().parent
+DATA_DIR = paths.data_dir()
+
+ROLE: str = env.str("TILLGUARD_ROLE", "web")
+KEYS: dict[str, bytes] = keys.load(ROLE, DATA_DIR)
+SECRET_KEY = KEYS["secret"].hex()
+DEMO: bool = env.bool("TILLGUARD_DEMO", False)
+ALLOW_LIVE: bool = env.str("TILLGUARD_ALLOW_LIVE", "") == "1"
+SIMULATOR_URL: str = env.str("TILLGUARD_SIMULATOR_URL", "http://127.0.0.1:8001").rstrip("/")
+PUBLIC_URL: str = env.str("TILLGUARD_PUBLIC_URL", "http://127.0.0.1:8000").rstrip("/")
+
+DEBUG = False
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", urlsplit(PUBLIC_URL).hostname or ""]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
+DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
+APPEND_SLASH = False
+
+INSTALLED_APPS = [
+    "config",
+    "agent",
+    "approvals",
+    "policy",
+    "paypal_gateway",
+    "merchants",
+    "audit",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
+    "django_htmx",
+    "django_q",
+    "rest_framework",
+    "drf_spectacular",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+ROOT_URLCONF = "config.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # A wheel carries the templates inside this package; a checkout keeps them at the top.
+        "DIRS": [next(path for base in (PACKAGE_DIR, PACKAGE_DIR.parent) if (path := base / "templates").is_dir())],
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+
+_database: dict[str, Any]
+if env.str("DATABASE_URL", ""):
+    _database = env.db("DATABASE_URL")
+else:
+    _database = {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": DATA_DIR / "tillguard.sqlite3",
+        # FULL: the record of a send must outlive a power cut, or the send could be repeated as new.
+        "OPTIONS": {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        },
+    }
+DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+WORKERS: dict[str, int] = {"decider": 1, "planner": 2, "executor": env.int("TILLGUARD_EXECUTOR_WORKERS", 4)}
+Q_CLUSTER = {
+    "name": "tillguard",
+    "orm": "default",
+    "poll": 0.05,
+    "timeout": 45,
+    "retry": 120,
+    "queue_limit": 1,  # The retry clock starts at prefetch.
+    "bulk": 1,
+    "ack_failures": True,  # Job rows own retries.
+    "save_limit": -1,
+    "scheduler": False,
+    "recycle": 20_000,
+    "log_level": "WARNING",
+    "ALT_CLUSTERS": {queue: {"workers": workers} for queue, workers in WORKERS.items()},
+}
+
+AUTH_USER_MODEL = "merchants.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+ACCOUNT_LOGIN_METHODS = {"email"}
+ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
+ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+ACCOUNT_EMAIL_VERIFICATION = "none"
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+
+SENDS_MAIL: bool = bool(env.str("TILLGUARD_EMAIL_URL", ""))
+if SENDS_MAIL:
+    vars().update(env.email_url("TILLGUARD_EMAIL_URL"))
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.str("TILLGUARD_EMAIL_FROM", "tillguard@localhost")
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("ar", "العربية")]
+LOCALE_PATHS = [PACKAGE_DIR / "locale"]
+TIME_ZONE = "UTC"
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {"TITLE": "Tillguard", "VERSION": "1", "OAS_VERSION": "3.1.0", "SCHEMA_PATH_PREFIX": "/api/v1"}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": f"%(asctime)s {ROLE} %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django.request": {"level": "ERROR"}, "django.security.DisallowedHost": {"level": "CRITICAL"}},
+}

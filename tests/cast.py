@@ -1,0 +1,169 @@
+"""The fixed cast: a shop on the simulator, and its people as callers of the API."""
+
+import uuid
+from collections import Counter
+
+import httpx
+from django.test import Client
+
+from audit.selectors import entries, readable
+from merchants.models import Notification
+from merchants.roles import Role
+from merchants.services import create_token
+from merchants.tenancy import in_shop
+from merchants.wording import render
+from paypal_gateway.connections import connect
+from paypal_gateway.models import Environment, Payment
+from paypal_gateway.reads import request_look_up
+from tests.factories import SETUP, MemberFactory, ShopFactory
+from tests.workers import work
+
+
+class SimulatedAccount:
+    """One account's side of the simulator's controls."""
+
+    def __init__(self, url, account):
+        self.account = account
+        self.http = httpx.Client(base_url=f"{url}/_sim/", verify=False, trust_env=False, timeout=30)
+
+    def post(self, path, **body):
+        response = self.http.post(path, json=body)
+        assert response.is_success, response.text
+        return response.json() if response.content else None
+
+    def configure(self, **settings):
+        return self.post("accounts", account=self.account, **settings)
+
+    def sell(self, amount="250.00", currency="USD", **details):
+        return self.post("sales", account=self.account, amount=amount, currency=currency, **details)["capture_id"]
+
+    def refund_in_dashboard(self, capture_id, amount, **details):
+        return self.post("refunds", capture_id=capture_id, amount=amount, **details)["refund_id"]
+
+    def dispute(self, capture_id, **details):
+        reason = "MERCHANDISE_OR_SERVICE_NOT_RECEIVED"
+        return self.post("disputes", capture_id=capture_id, reason=reason, message="Where is it?", **details)[
+            "dispute_id"
+        ]
+
+    def approve(self, order_id):
+        self.post(f"orders/{order_id}/approve")
+
+    def arm(self, operation, kind, **fault):
+        self.post("faults", account=self.account, operation=operation, kind=kind, **fault)
+
+    def recover(self):
+        self.http.delete("faults", params={"account": self.account}).raise_for_status()
+
+    def ledger(self, kind=None):
+        rows = self.http.get("ledger", params={"account": self.account}).json()["results"]
+        return [row for row in rows if kind in {None, row["kind"]}]
+
+    def refunded(self):
+        return [row["amount"] for row in self.ledger("refund")]
+
+    def requests(self):
+        return self.http.get("requests", params={"account": self.account}).json()["results"]
+
+    def writes(self):
+        """The API calls that could change something, whether or not they did."""
+        return [call for call in self.requests() if call["method"] == "POST" and call["path"].startswith("/v2/")]
+
+
+class Person:
+    def __init__(self, shop, role, **fields):
+        self.member = MemberFactory(shop=shop, role=role, **fields)
+        with in_shop(shop):
+            self.token = create_token(member=self.member, actor=SETUP)
+
+    def call(self, method, path, body=None, **headers):
+        headers = {"Authorization": f"Bearer {self.token}"} | {name.replace("_", "-"): v for name, v in headers.items()}
+        send = getattr(Client(), method)
+        if method == "get":
+            return send(f"/api/v1/{path}", headers=headers)
+        return send(f"/api/v1/{path}", body if body is not None else "", "application/json", headers=headers)
+
+    def get(self, path, **headers):
+        return self.call("get", path, **headers)
+
+    def post(self, path, body=None, **headers):
+        return self.call("post", path, body, **headers)
+
+    def browser(self):
+        client = Client()
+        client.force_login(self.member.user)
+        return client
+
+    def propose(self, tool, **arguments):
+        response = self.post("actions", {"tool": tool, "arguments": arguments}, Idempotency_Key=str(uuid.uuid4()))
+        assert response.status_code == 201, response.content
+        return response.json()
+
+    def refund(self, capture_id, amount, currency="USD", **arguments):
+        return self.propose("create_refund", capture_id=capture_id, amount=amount, currency=currency, **arguments)
+
+    def tries(self, operation, action, **body):
+        return self.post(f"actions/{action['id']}/{operation}", body)
+
+    def does(self, operation, action, **body):
+        response = self.tries(operation, action, **body)
+        assert response.status_code == 200, response.content
+        return response.json()
+
+    def sees(self, action):
+        return self.get(f"actions/{action['id']}").json()
+
+    def set_policy(self, source):
+        response = self.call("put", "policy", {"yaml": source})
+        assert response.status_code == 200, response.content
+
+    def extend_policy(self, lines):
+        self.set_policy(f"{self.get('policy').json()['yaml']}\n{lines}")
+
+    def news(self):
+        with in_shop(self.member.shop):
+            return [render(one.message) for one in Notification.objects.filter(member=self.member).order_by("pk")]
+
+
+class Cast:
+    def __init__(self, simulator_url, slug, **shop_fields):
+        self.shop = ShopFactory(slug=slug, **shop_fields)
+        self.paypal = SimulatedAccount(simulator_url, slug)
+        credentials = self.paypal.configure()
+        with in_shop(self.shop):
+            self.connection = connect(
+                shop=self.shop,
+                environment=Environment.SIMULATOR,
+                client_id=credentials["client_id"],
+                secret=credentials["client_secret"],
+                actor=SETUP,
+            )
+        self.owner, self.manager, self.clerk = (self.hire(role) for role in (Role.OWNER, Role.MANAGER, Role.CLERK))
+
+    def hire(self, role, **fields):
+        return Person(self.shop, role, **fields)
+
+    def scope(self):
+        return in_shop(self.shop)
+
+    def sale(self, amount="250.00", currency="USD", **details):
+        """A completed sale that the mirror knows."""
+        return self.mirror(self.paypal.sell(amount, currency, **details))
+
+    def mirror(self, capture_id):
+        with self.scope():
+            request_look_up(self.connection, Payment, capture_id)
+        work()
+        return capture_id
+
+    def log(self, event=None):
+        chain = entries(self.shop.pk).prefetch_related("texts")
+        return [readable(entry) for entry in (chain.filter(type=event) if event else chain)]
+
+
+def codes(action):
+    return [reason["code"] for reason in action["reasons"]]
+
+
+def tally(actions):
+    return Counter(action["state"] for action in actions)

@@ -1,0 +1,90 @@
+import logging
+import os
+from datetime import UTC, datetime, timedelta
+
+import pytest
+import time_machine
+from django.db import connection
+from django.db.backends.base.operations import BaseDatabaseOperations
+
+from audit import triggers
+from paypal_gateway.simulator.server import Simulator
+from tests.cast import Cast
+from tests.workers import work
+
+# A Tuesday, at noon in New York and in the evening in Riyadh: far from any midnight that would reset a limit.
+START = datetime(2027, 1, 12, 17, 0, tzinfo=UTC)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"Nothing may be skipped in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _flush_past_the_triggers():
+    """Emptying the tables between tests is just what the log's triggers forbid."""
+    flush = BaseDatabaseOperations.execute_sql_flush
+
+    def flush_without_triggers(operations, statements):
+        triggers.remove(connection)
+        flush(operations, statements)
+        triggers.install(connection)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(BaseDatabaseOperations, "execute_sql_flush", flush_without_triggers)
+        yield
+
+
+class Clock:
+    def __init__(self, traveller):
+        self._traveller = traveller
+
+    def jump(self, **length):
+        self._traveller.shift(timedelta(**length))
+
+    def run(self, seconds):
+        """Let the workers work while this much time passes."""
+        work()
+        for _ in range(seconds):
+            self.jump(seconds=1)
+            work()
+
+
+@pytest.fixture
+def clock():
+    with time_machine.travel(START) as traveller:
+        yield Clock(traveller)
+
+
+@pytest.fixture
+def simulator_url(clock, settings, tmp_path):
+    with Simulator(store=tmp_path / "simulator.sqlite3", port=0) as simulator:
+        settings.SIMULATOR_URL = simulator.url
+        yield simulator.url
+
+
+@pytest.fixture
+def errors_logged(caplog):
+    """A job's crash is caught and retried, so it would pass unseen. A test that expects one clears the list."""
+    errors = []
+    handler = logging.Handler(logging.ERROR)
+    handler.emit = lambda record: errors.append(logging.Formatter().format(record))
+    logging.getLogger().addHandler(handler)
+    yield errors
+    logging.getLogger().removeHandler(handler)
+    assert not errors
+
+
+@pytest.fixture
+def candles(db, simulator_url, errors_logged):
+    return Cast(simulator_url, "candles")
+
+
+@pytest.fixture
+def souq(db, simulator_url, errors_logged):
+    return Cast(simulator_url, "souq", language="ar", time_zone="Asia/Riyadh")
