@@ -6,10 +6,9 @@ from decimal import Decimal
 from fractions import Fraction
 
 from agent.parser.numbers import Number, read_number
-from agent.parser.tokens import LINKS, Amount, Role, Token, as_typed, at, merge, skip
+from agent.parser.tokens import LINKS, UNITS, Amount, Role, Token, as_typed, at, merge, skip
 from merchants.money import InvalidMoney, Money
 
-_UNITS = (Role.CURRENCY, Role.FOREIGN, Role.VAGUE_CURRENCY)
 _PHONE_LENGTHS = range(9, 16)
 _LONGEST_PERIOD = 3660
 _TOO_MUCH = 10**13
@@ -44,7 +43,7 @@ def _not_money(tokens: Sequence[Token], index: int) -> tuple[Token, int] | None:
     token, before = tokens[index], at(tokens, index - 1)
     dated = token.has(Role.MONTH)
     number = read_number(tokens, index + dated)
-    if not number or token.has(*_UNITS) or _unit_follows(tokens, number.end) or _is_prefix(tokens, index - 1):
+    if not number or token.has(*UNITS) or _unit_follows(tokens, number.end) or _is_prefix(tokens, index - 1):
         return None
     end, after = number.end, at(tokens, number.end)
     if dated or after.has(Role.MONTH) or (after.has(Role.ORDINAL) and after.start == token.end):
@@ -62,7 +61,11 @@ def _not_money(tokens: Sequence[Token], index: int) -> tuple[Token, int] | None:
     labelled = before.has(Role.NUMBER_SIGN) or (before.has(Role.NOUN) and not before.has(Role.VERB, Role.FILLER))
     if labelled and token.text.replace("-", "").isdigit():
         return merge([token], Role.REFERENCE), index + 1
-    counts = (after.is_free and not after.capitalised) or after.has(Role.CAUSE)
+    counts = (
+        (after.is_free and not after.capitalised)
+        or after.has(Role.CAUSE)
+        or (before.has(Role.EARLIER) and after.has(Role.NOUN))
+    )
     if counts and number.value is not None and number.value == int(number.value):
         return merge(tokens[index:end], Role.QUANTITY), end
     return None
@@ -71,17 +74,17 @@ def _not_money(tokens: Sequence[Token], index: int) -> tuple[Token, int] | None:
 def _is_prefix(tokens: Sequence[Token], index: int) -> bool:
     """Whether this unit belongs to the number after it, as in "for 2 $20 candles"."""
     unit = at(tokens, index)
-    return unit.has(*_UNITS) and unit.end == at(tokens, index + 1).start and at(tokens, index - 1).end != unit.start
+    return unit.has(*UNITS) and unit.end == at(tokens, index + 1).start and at(tokens, index - 1).end != unit.start
 
 
 def _unit_follows(tokens: Sequence[Token], index: int) -> bool:
     claimed = _is_prefix(tokens, index) and at(tokens, index + 1).has(Role.NUMERAL)
-    return at(tokens, index).has(*_UNITS, Role.PERCENT, Role.CENT) and not claimed
+    return at(tokens, index).has(*UNITS, Role.PERCENT, Role.CENT) and not claimed
 
 
 def _money(message: str, tokens: Sequence[Token], start: int) -> tuple[Token, int] | None:
     index, units = start, []
-    while index < start + 4 and at(tokens, index).has(*_UNITS, Role.MINUS, Role.PERCENT):
+    while index < start + 4 and at(tokens, index).has(*UNITS, Role.MINUS, Role.PERCENT):
         if tokens[index].has(Role.NUMBER):
             break
         units.append(tokens[index])
@@ -89,14 +92,14 @@ def _money(message: str, tokens: Sequence[Token], start: int) -> tuple[Token, in
     number = read_number(tokens, index) or _fraction_of_unit(tokens, index)
     if not number:
         return None
-    units += [token for token in tokens[index : number.end] if token.has(*_UNITS)]
+    units += [token for token in tokens[index : number.end] if token.has(*UNITS)]
     end = number.end
     while len(units) < 6 and _unit_follows(tokens, end):
         units.append(tokens[end])
         end += 1
     number = _with_small_change(tokens, replace(number, end=end))
     end = number.end
-    if end > index + 1 and at(tokens, end).has(*_UNITS) and _unit_follows(tokens, end):
+    if end > index + 1 and at(tokens, end).has(*UNITS) and _unit_follows(tokens, end):
         units.append(tokens[end])
         end += 1
     amount = _amount(message, number, units)
@@ -120,7 +123,7 @@ def _runs_on(tokens: Sequence[Token], index: int, *, bare: bool) -> bool:
 
 def _fraction_of_unit(tokens: Sequence[Token], index: int) -> Number | None:
     unit = skip(tokens, index + 1, [Role.ARTICLE])
-    if at(tokens, index).has(Role.FRACTION) and at(tokens, unit).has(*_UNITS, Role.SCALE):
+    if at(tokens, index).has(Role.FRACTION) and at(tokens, unit).has(*UNITS, Role.SCALE):
         if at(tokens, unit + 1).has(Role.NUMERAL):
             return None
         return Number(None if tokens[unit].has(Role.SCALE) else _decimal(tokens[index]), unit, in_words=True)
@@ -154,7 +157,7 @@ def _amount(message: str, number: Number, units: Sequence[Token]) -> Amount:
     if Role.MINUS in roles or value == 0 or (value or 0) >= _TOO_MUCH:
         return Amount(invalid=True)
     if Role.PERCENT in roles:
-        if value is None or not roles.isdisjoint(_UNITS):
+        if value is None or not roles.isdisjoint(UNITS):
             return Amount()
         return Amount(share=Fraction(value) / 100) if value <= 100 else Amount(invalid=True)
     if Role.CENT in roles and value is not None:
@@ -163,7 +166,7 @@ def _amount(message: str, number: Number, units: Sequence[Token]) -> Amount:
     if foreign := [unit for unit in units if unit.has(Role.FOREIGN)]:
         return Amount(value=value, foreign=as_typed(message, foreign[:1]), in_words=in_words)
     currency = _agreed_currency(units)
-    if value is None or (currency is None and not roles.isdisjoint(_UNITS)):
+    if value is None or (currency is None and not roles.isdisjoint(UNITS)):
         return Amount(currency=currency)
     if currency:
         try:

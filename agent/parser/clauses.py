@@ -39,10 +39,13 @@ def _with_labels_settled(tokens: Sequence[Token]) -> Iterator[Token]:
     first_verb = verbs[0] if verbs else len(tokens)
     last_link = max((index for index in range(first_verb) if tokens[index].has(Role.AND, Role.THEN)), default=-1)
     for index, token in enumerate(tokens):
-        if not token.has(Role.LABEL):
-            yield token
-            continue
         before, after = at(tokens, index - 1), at(tokens, index + 1)
+        if not token.has(Role.LABEL):
+            is_subject = (
+                token.has(Role.NOUN) and before.has(Role.AUXILIARY) and after.has(Role.ID)
+            )  # "is refund X done?"
+            yield token.without(Role.VERB) if is_subject else token
+            continue
         leads = not verbs or index < last_link or before.has(Role.THEN)
         has_object = after.has(Role.ARTICLE, Role.PRONOUN, Role.NOUN)
         is_verb = (leads or has_object) and not before.has(*LINKS, Role.ARTICLE, Role.PRONOUN)
@@ -70,7 +73,7 @@ class Parts:
 
 def cut_reason(words: Sequence[Token], start: int) -> Parts:
     purpose = next((index for index in range(start, len(words)) if _opens_purpose(words, index)), None)
-    anchor = find(words, *_ANCHORS, Role.PRONOUN, start=start)
+    anchor = find(words, *_ANCHORS, *([Role.PRONOUN] if start else []), start=start)
     cause = None if anchor is None else find(words, Role.CAUSE, start=anchor + 1)
     if purpose is not None and (cause is None or purpose < cause):
         end = _end_of_purpose(words, purpose)
@@ -78,6 +81,9 @@ def cut_reason(words: Sequence[Token], start: int) -> Parts:
     if anchor is None or cause is None:
         return Parts(words)
     begin = _start_of_reason(words, anchor, cause)
+    end = _end_of_purpose(words, cause - 1)
+    if begin == cause and words[cause].roles[Role.CAUSE] == "thing" and end == cause + 1:
+        return Parts([*words[:cause], *words[end:]], words[cause:end], introduced=True)  # "$5 shipping on X"
     return Parts(words[:begin], words[begin:])
 
 
@@ -95,14 +101,14 @@ def _opens_purpose(words: Sequence[Token], index: int) -> bool:
 
 def _end_of_purpose(words: Sequence[Token], start: int) -> int:
     """It ends where the command resumes: "for the broken jar on capture X"."""
-    if any_has(words[:start], Role.ID):
+    if any_has(words[: start + 1], Role.ID):
         return len(words)
     end = find(words, Role.ID, Role.CONTACT, Role.REFERENCE, start=start)
     if end is None:
         named = (index for index in range(start + 2, len(words) - 1) if words[index].has(Role.TO))
         return next((index for index in named if words[index + 1].is_free), len(words))
     resumes = skip(words, end - 1, GLUE | {Role.NOUN}, step=-1) + 1
-    return resumes if resumes > start + 1 and not at(words, resumes - 1).has(Role.OUT_OF) else len(words)
+    return resumes if resumes > start + 1 and not words[resumes - 1].has(Role.HEDGE) else len(words)
 
 
 def _start_of_reason(words: Sequence[Token], anchor: int, cause: int) -> int:

@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from agent.parser.amounts import group_numbers
+from agent.parser.amounts import group_numbers, share_of
 from agent.parser.clauses import split
 from agent.parser.drafts import Draft
-from agent.parser.grammar import named_tool, parse
+from agent.parser.grammar import parse
+from agent.parser.kinds import named_tool
 from agent.parser.mood import Refused
 from agent.parser.quotes import own_words
 from agent.parser.reading import Question, Reading, Refusal
-from agent.parser.tokens import GLUE, Amount, Role, Token
+from agent.parser.tokens import GLUE, Amount, Role, Token, any_has, find, merge
 from agent.parser.tools import Slot
 
 _AROUND_A_CHOICE = GLUE | {Role.BREAK, Role.NOUN, Role.NUMBER, Role.PRONOUN}
@@ -38,7 +39,7 @@ def read(messages: Sequence[str]) -> Reading:
             if refused.refusal is not Refusal.INVALID_AMOUNT:
                 drafts = []
         else:
-            foreign = next((draft.foreign_currency for draft in drafts if draft.foreign_currency), None)
+            foreign = next(filter(None, (draft.foreign_currency for draft in drafts if draft.open_slots)), None)
             commands = tuple(draft.command() for draft in drafts)
             reading = Reading(language=language, commands=commands, unsupported_currency=foreign)
         reading = replace(reading, continues=continues, quoted=tuple(quoted))
@@ -67,6 +68,7 @@ def _pick(draft: Draft, words: Sequence[Token]) -> bool:
         draft.ids = [draft.candidate_ids[index]]
     else:
         return False
+    draft.has_choice_words = False
     return True
 
 
@@ -75,15 +77,13 @@ def _answer(draft: Draft, message: str, tokens: Sequence[Token]) -> bool:
     answer = _as_answer(draft, message, tokens)
     if answer is None:
         return False
-    given = {Slot.AMOUNT: answer.amounts, Slot.ID: answer.names_a_target or answer.refers_back}
-    if not any(given.get(slot, answer.description) for slot in draft.open_slots):
+    if not any(answer.mentions(slot) or (slot is Slot.ID and answer.refers_back) for slot in draft.open_slots):
         return False
     if answer.amounts and Slot.AMOUNT in draft.open_slots:
-        answer.amounts = [_in_context(amount, draft) for amount in answer.amounts]
-        draft.amounts = []
-        draft.has_alternatives = draft.has_other_amounts = draft.needs_arithmetic = False
+        answer.amounts = [_in_context(amount, draft, tokens) for amount in answer.amounts]
+        draft.forget_amounts()
     if answer.names_a_target and Slot.ID in draft.open_slots:
-        draft.ids = []
+        draft.ids, draft.has_choice_words = [], False
     draft.has_alternatives |= bool(draft.amounts and answer.amounts)
     draft.absorb(answer)
     return True
@@ -91,6 +91,8 @@ def _answer(draft: Draft, message: str, tokens: Sequence[Token]) -> bool:
 
 def _as_answer(draft: Draft, message: str, tokens: Sequence[Token]) -> Draft | None:
     unlabelled = [token.without(Role.VERB) if token.has(Role.LABEL) else token for token in tokens]
+    if draft.open_slots[0] is Slot.ID:
+        unlabelled = [merge([token], Role.REFERENCE) if _is_plain_number(token) else token for token in unlabelled]
     is_description = draft.open_slots[0] is Slot.DESCRIPTION
     if not any(named_tool(clause.words) for clause in split(unlabelled if Slot.ID in draft.open_slots else tokens)):
         try:
@@ -109,8 +111,15 @@ def _as_answer(draft: Draft, message: str, tokens: Sequence[Token]) -> Draft | N
     return None if others or answer.tool is not draft.tool or is_elsewhere or is_whole else answer
 
 
-def _in_context(amount: Amount, draft: Draft) -> Amount:
-    """A bare "50" after "50 riyals" is still riyals, and after "$20 or $50" it is that candidate."""
+def _is_plain_number(token: Token) -> bool:
+    return token.has(Role.AMOUNT) and token.text.isdigit()
+
+
+def _in_context(amount: Amount, draft: Draft, tokens: Sequence[Token]) -> Amount:
+    """After "50 riyals", "60" is still riyals and "out of 375" is the whole. After "$20 or $50", "50" is $50."""
+    names_the_whole = any_has(tokens[: find(tokens, Role.AMOUNT)], Role.NOUN, Role.FROM, Role.OUT_OF)
+    if draft.foreign_currency and len(draft.amounts) == 1 and names_the_whole and (amount.foreign or amount.is_bare):
+        return share_of(draft.amounts[0], amount)
     if not amount.is_bare:
         return amount
     if draft.foreign_currency:

@@ -6,6 +6,7 @@ from agent.parser.mood import Refused
 from agent.parser.reading import Command, Doubt, Question, Refusal
 from agent.parser.tokens import Amount
 from agent.parser.tools import Slot, Tool
+from merchants.text import fold
 
 
 @dataclass
@@ -21,7 +22,9 @@ class Draft:
     days: int | None = None
 
     has_alternatives: bool = False  # "20 or $30": even a bare number is then a candidate
+    has_choice_words: bool = False  # "or", "I mean": unread, unless they leave a choice to ask about
     has_other_amounts: bool = False
+    loose_currencies: list[Amount] = field(default_factory=list)  # named apart from any number: "in euros"
     needs_arithmetic: bool = False
     has_unread_words: bool = False
     # Words that do for a search, whose result is confirmed anyway, but that are unread beside an id.
@@ -33,7 +36,28 @@ class Draft:
 
     @property
     def is_partly_unread(self) -> bool:
-        return self.has_unread_words or (self.has_loose_words and bool(self.ids))
+        is_choice = len(self.candidate_ids) > 1 or len(self.candidate_amounts) > 1
+        return (
+            self.has_unread_words
+            or (self.has_choice_words and not is_choice)
+            or (self.has_loose_words and bool(self.ids))
+        )
+
+    @property
+    def stands_alone(self) -> bool:
+        """Whether something was said for everything that the tool needs."""
+        return bool(self.tool.needs) and all(map(self.mentions, self.tool.needs))
+
+    def mentions(self, slot: Slot) -> bool:
+        return bool({Slot.AMOUNT: self.amounts, Slot.ID: self.names_a_target}.get(slot, self.description))
+
+    def differs_from(self, other: "Draft") -> bool:
+        """Whether two drafts of one tool are about different things."""
+        if self.ids and other.ids:
+            return self.ids[0] != other.ids[0]
+        if self.description and other.description:
+            return fold(self.description) != fold(other.description)
+        return self.names_a_target and other.names_a_target and self.search[:1] != other.search[:1]
 
     @property
     def candidate_ids(self) -> list[str]:
@@ -55,10 +79,16 @@ class Draft:
         self.description = self.description or other.description
         self.days = self.days or other.days
         self.has_alternatives |= other.has_alternatives
+        self.has_choice_words |= other.has_choice_words
+        self.loose_currencies += other.loose_currencies
         self.has_other_amounts |= other.has_other_amounts
         self.needs_arithmetic |= other.needs_arithmetic
         self.has_unread_words |= other.has_unread_words
         self.has_loose_words |= other.has_loose_words
+
+    def forget_amounts(self) -> None:
+        self.amounts, self.loose_currencies = [], []
+        self.has_alternatives = self.has_choice_words = self.has_other_amounts = self.needs_arithmetic = False
 
     def question_about(self, slot: Slot) -> Question | None:
         if slot is Slot.AMOUNT:
@@ -73,8 +103,12 @@ class Draft:
         match self.candidate_amounts:
             case []:
                 return Question.AMOUNT
-            case [amount] if amount.foreign:
+            case amounts if self.foreign_currency and all(amount.foreign or amount.is_bare for amount in amounts):
                 return Question.FOREIGN_CURRENCY
+            case [amount] if amount.value and any(
+                not other.currency or other.currency != amount.currency for other in self.loose_currencies
+            ):
+                return Question.UNCLEAR_AMOUNT
             case [amount] if self.needs_arithmetic or not (amount.value or amount.share or amount.rest):
                 return Question.UNCLEAR_AMOUNT
             case [_]:
@@ -87,7 +121,7 @@ class Draft:
 
     @property
     def foreign_currency(self) -> str | None:
-        return next((amount.foreign for amount in self.amounts if amount.foreign), None)
+        return next((amount.foreign for amount in self.amounts + self.loose_currencies if amount.foreign), None)
 
     def check_amounts(self) -> None:
         if any(amount.invalid for amount in self.amounts):

@@ -1,14 +1,15 @@
 """Whether words instruct. A command's own words must all be known; free text must show that it is a reason."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from agent.parser.reading import Refusal
-from agent.parser.tokens import COURTESY, GLUE, TERMS, Role, Token, any_has, at, find, skip, trim
+from agent.parser.tokens import COURTESY, GLUE, LINKS, TERMS, Role, Token, any_has, at, find, skip, trim
 
 _NOT_NOW_OR_NOT_MINE = (Role.CONDITION, Role.QUESTION, Role.PAST, Role.REPORT)
 _UNSETTLING = (Role.HEDGE, Role.CORRECTION, Role.ARITHMETIC, Role.CONDITION, Role.RETRACTION, Role.OR, Role.ACT)
 _BEFORE_A_TERM = GLUE | {Role.NOUN, Role.CORRECTION}
-_MOST_WORDS_BEFORE_A_CAUSE = 3
+_MOST_WORDS_BEFORE_A_FAULT = 3
 
 
 class Refused(Exception):
@@ -25,8 +26,9 @@ def negates_a_term(words: Sequence[Token], index: int) -> bool:
 
 def check_not_negated(words: Sequence[Token], verb: int = -1) -> None:
     for index, word in enumerate(words):
-        is_suffix = word.start == word.end
-        negates = word.has(Role.NEGATION, Role.NO) and (index < verb or is_suffix or not negates_a_term(words, index))
+        negates = word.has(Role.NEGATION, Role.NO) and (
+            index < verb or word.is_suffix or not negates_a_term(words, index)
+        )
         if negates or word.has(Role.RETRACTION):
             raise Refused(Refusal.NEGATED)
 
@@ -34,8 +36,23 @@ def check_not_negated(words: Sequence[Token], verb: int = -1) -> None:
 def check_instruction(words: Sequence[Token], verb: int = -1) -> None:
     """Refuses the words of a write, its reason left out, unless they ask for it to be done now."""
     check_not_negated(words, verb)
-    if any_has(words, *_NOT_NOW_OR_NOT_MINE) or any_has(words[: max(verb, 0)], Role.AUXILIARY, Role.WISH):
+    if any_has(words, *_NOT_NOW_OR_NOT_MINE) or _governs_the_verb(words[: max(verb, 0)]):
         raise Refused(Refusal.NOT_AN_INSTRUCTION)
+
+
+def _governs_the_verb(lead: Sequence[Token]) -> bool:
+    """Whether the words before a verb make it part of a statement: "I tried to", "ok to", "الزبون"."""
+    if any_has(lead, Role.AUXILIARY, Role.WISH):
+        return True
+    last = skip(lead, len(lead) - 1, [Role.ARTICLE], step=-1)
+    if at(lead, last).has(*LINKS) and not at(lead, last - 1).has(Role.REQUEST, Role.INTENT):
+        return True
+    return any(
+        word.has(Role.PARTY)
+        and not at(lead, skip(lead, index - 1, [Role.ARTICLE], step=-1)).has(*LINKS)
+        and not (at(lead, index + 1).is_free or at(lead, index + 1).has(Role.ID))
+        for index, word in enumerate(lead)
+    )
 
 
 def check_aside(words: Sequence[Token], *, marked: bool, leading: bool) -> None:
@@ -44,10 +61,11 @@ def check_aside(words: Sequence[Token], *, marked: bool, leading: bool) -> None:
     cause = find(words, Role.CAUSE)
     opening = words if cause is None else words[: cause + 1]
     if cause is None and not marked:
+        is_ours = _is_terse(words) and not any_has(words, Role.PARTY)
         is_interjection = leading and all(word.has(Role.NO) for word in words)
-        if any_has(words, Role.NEGATION, Role.NO) and not is_interjection and (leading or _is_terse(words)):
+        if any_has(words, Role.NEGATION, Role.NO) and not is_interjection and (leading or is_ours):
             raise Refused(Refusal.NEGATED)
-        if any_has(words, Role.QUESTION, Role.PAST) or (any_has(words, Role.REPORT) and _is_terse(words)):
+        if (any_has(words, Role.QUESTION, Role.REPORT) and _is_terse(words)) or (is_ours and any_has(words, Role.PAST)):
             raise Refused(Refusal.NOT_AN_INSTRUCTION)
     if any_has(words[:1] if marked else opening, Role.RETRACTION) or _takes_back(words):
         raise Refused(Refusal.NEGATED)
@@ -62,27 +80,66 @@ def _is_terse(words: Sequence[Token]) -> bool:
 def _takes_back(words: Sequence[Token]) -> bool:
     """A negation that ends the text, or that governs the deed: "... no don't", "... but don't send it"."""
     last = at(words, len(words) - 1)
-    if last.has(Role.NEGATION, Role.NO, Role.RETRACTION) and last.start != last.end and not last.has(Role.CAUSE):
+    if last.has(Role.NEGATION, Role.NO, Role.RETRACTION) and not last.is_suffix and not last.has(Role.CAUSE):
         return True
     return any(
         word.has(Role.NEGATION, Role.NO) and governed.has(Role.VERB, Role.ACT) and not governed.has(Role.CAUSE)
-        for word, governed in zip(words, words[1:], strict=False)
+        for word, governed in pairwise(words)
     )
 
 
 def is_unsettling(words: Sequence[Token]) -> bool:
     """Whether free text holds anything that might bear on the command."""
-    if any_has(words, *_UNSETTLING, Role.QUESTION) or (any_has(words, Role.VERB) and any_has(words, *TERMS)):
+    if any_has(words, Role.VERB) and any(word.has(Role.ID) or (word.amount and word.amount.value) for word in words):
         return True
-    return any(word.has(Role.PAST) and not word.has(Role.CAUSE) for word in words)
+    return any(_unsettles(word, before=at(words, index - 1)) for index, word in enumerate(words))
+
+
+def _unsettles(word: Token, *, before: Token) -> bool:
+    if word.has(Role.POLITE) or (word.has(Role.CAUSE) and before.has(Role.NEGATION)):
+        return False
+    return word.has(*_UNSETTLING, Role.QUESTION, Role.INTENT) or (word.has(Role.PAST) and not word.has(Role.CAUSE))
+
+
+def holds_an_amount(words: Sequence[Token]) -> bool:
+    """Whether free text names money, or ends in a number that counts nothing."""
+    ends_in_digits = at(words, len(words) - 1).amount and words[-1].text[0].isdigit()
+    return bool(ends_in_digits) or any(word.amount and not (word.amount.is_bare or word.amount.rest) for word in words)
 
 
 def is_plain_reason(words: Sequence[Token], *, marked: bool) -> bool:
-    """Whether free text only says why. Unless "because" marks it, one of its first words must name a cause."""
+    """Whether free text only says why. Unless "because" marks it, one of its first words must name a fault."""
     if is_unsettling(words):
         return False
     for index, word in enumerate(words):
-        if word.has(Role.NEGATION, Role.NO) and not any_has(words[max(index - 1, 0) : index + 4], Role.CAUSE):
+        if word.has(Role.NEGATION, Role.NO) and not _describes(words, index, marked=marked):
             return False
-    cause = find(words, Role.CAUSE)
-    return marked or (cause is not None and sum(word.is_free for word in words[:cause]) <= _MOST_WORDS_BEFORE_A_CAUSE)
+    return marked or (_names_a_fault(words) and not _opens_with_a_preposition(words))
+
+
+def _names_a_fault(words: Sequence[Token]) -> bool:
+    """A vague word needs a subject: "wrong size" is a reason, while "that was a mistake" may be about the command."""
+    grades = [word.roles.get(Role.CAUSE) for word in words]
+    has_subject = "thing" in grades or any(word.is_free or word.has(Role.PARTY, Role.NOUN) for word in words)
+    faults = [index for index, grade in enumerate(grades) if grade == "fault" or (grade == "vague" and has_subject)]
+    return bool(faults) and sum(word.is_free for word in words[: faults[0]]) <= _MOST_WORDS_BEFORE_A_FAULT
+
+
+def _opens_with_a_preposition(words: Sequence[Token]) -> bool:
+    """Then the text may say when and not why, even in words that are not listed: "barring a late delivery"."""
+    if words[0].is_free:
+        return at(words, 1).has(Role.ARTICLE, Role.PRONOUN, *LINKS)
+    return words[0].has(Role.LINK)
+
+
+def _describes(words: Sequence[Token], negation: int, *, marked: bool) -> bool:
+    """Whether a negation is about the goods, as in "never arrived" and "because it won't light"."""
+    word = words[negation]
+    if word.is_suffix:
+        return any_has(words[max(negation - 2, 0) : negation], Role.CAUSE)
+    is_denial = (
+        word.has(Role.DENIAL)
+        and (marked or at(words, negation - 1).has(Role.CAUSE))
+        and at(words, negation + 1).is_free
+    )
+    return is_denial or any_has(words[negation : negation + 3], Role.CAUSE)

@@ -46,7 +46,7 @@ def _close_quotations(message: str, tokens: Sequence[Token]) -> Iterator[Token]:
             inside = [token for token in tokens[opening + 1 : index] if not token.has(Role.QUOTE_MARK)]
             is_note = any_has(tokens[max(opening - 2, 0) : opening], Role.NOTE)
             if inside and is_note:
-                yield merge(inside, Role.FILLER)
+                yield merge(inside, Role.VERBATIM)
             elif _is_speech(inside):
                 yield merge(inside, Role.QUOTED, text)
             else:
@@ -64,4 +64,6 @@ def _is_speech(tokens: Sequence[Token]) -> bool:
     """Marks around an id, an amount or a product's name only set it off. Around a sentence, they quote someone."""
     if any(token.has(Role.VERB) and not token.has(Role.LABEL) for token in tokens):
         return True
-    return any_has(tokens, *TERMS, Role.NUMERAL) and any_has(tokens, Role.VERB, Role.REQUEST, Role.PARTY, Role.CAUSE)
+    return any_has(tokens, *TERMS, Role.NUMERAL) and any_has(
+        tokens, Role.VERB, Role.REQUEST, Role.INTENT, Role.PARTY, Role.CAUSE
+    )

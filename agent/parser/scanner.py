@@ -28,13 +28,14 @@ _SHAPES = re.compile(
                    | [a-z][a-z0-9]{15,23}+(?<=[0-9]) )
     | (?P<numeral>   (?:(?<![\w.,٫])[.٫])?[0-9]++(?:[.,٫٬،'’/-](?![a-z0-9]{12})[0-9]++)*+ )
     | (?P<minus>     [-−–](?=[0-9$€£¥]|\.[0-9]|(?:usd|eur|gbp)[ ]?[0-9]) | − )
-    | (?P<word>      [a-z]{1,3}+[$¥] | [a-z]++(?:['’](?!s\b)[a-z]{1,2}\b)? | ['’](?<=\w.)s\b | [^\W0-9a-z_]++ )
+    | (?P<word>      [a-z]{1,3}+[$¥] | [a-z]++(?:['’](?!s\b)[a-z]++(?![0-9]))? | [^\W0-9a-z_]++ )
+    | (?P<possessive>['’](?<=\w.)s\b )
     | (?P<hyphen>    -(?<=[^\W\d]-)(?=[^\W\d]) )
     | (?P<symbol>    [^ ] )
     """,
     re.VERBOSE,
 )
-_SHAPES_WITH_A_ROLE = {"contact", "day", "condition", "reference", "malformed", "numeral", "minus"}
+_SHAPES_WITH_A_ROLE = {"contact", "day", "condition", "reference", "malformed", "numeral", "minus", "possessive"}
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ def _tokens(message: str) -> Iterator[Token]:
             roles = {Role.MALFORMED: ""}
         elif shape in _SHAPES_WITH_A_ROLE:
             roles = {Role(shape): ""}
-        elif shape == "word" and text[0] not in "'’":
+        if shape in {"word", "possessive"}:
             text = text.translate(_APOSTROPHES)
         yield Token(start, end, text, roles, capitalised=typed[:1].isupper() and not typed.isupper())
 

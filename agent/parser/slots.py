@@ -6,11 +6,33 @@ from itertools import groupby
 from agent.parser.amounts import share_of, whole_after
 from agent.parser.drafts import Draft
 from agent.parser.mood import is_unsettling
-from agent.parser.tokens import CLUES, COURTESY, GLUE, LINKS, Amount, Role, Token, any_has, as_typed, at, skip, trim
+from agent.parser.tokens import (
+    CLUES,
+    COURTESY,
+    GLUE,
+    LINKS,
+    UNITS,
+    Amount,
+    Role,
+    Token,
+    any_has,
+    as_typed,
+    at,
+    skip,
+    trim,
+)
 from agent.parser.tools import Slot, Tool
 
 _HARMLESS = GLUE | {Role.NOUN, Role.PARTY, Role.PRONOUN}
-_HARMLESS_IN_A_READ = _HARMLESS | {Role.VERB, Role.QUESTION, Role.AUXILIARY, Role.REST, Role.PAST, Role.PERIOD}
+_HARMLESS_IN_A_READ = _HARMLESS | {
+    Role.VERB,
+    Role.QUESTION,
+    Role.AUXILIARY,
+    Role.REST,
+    Role.PAST,
+    Role.PERIOD,
+    Role.CONDITION,
+}
 _LONGEST_NAME = 3
 
 
@@ -51,7 +73,7 @@ class _Filler:
             if word.amount.rest and self._at(skip(self.words, index + 1, [Role.ARTICLE, Role.FILLER])).amount:
                 continue  # "the full $480"
             before = skip(self.words, index - 1, GLUE | {Role.NOUN, Role.REST}, step=-1)
-            if self._at(before).has(Role.NEGATION):
+            if self._at(before).has(Role.NEGATION) and not self._at(before).has(Role.OR):
                 self.placed.add(before)
                 self.draft.has_other_amounts = True
             else:
@@ -96,7 +118,8 @@ class _Filler:
         if word.is_free:
             return self._place_name(index)
         if word.has(Role.QUANTITY):
-            draft.has_unread_words |= self._at(index - 1).has(Role.LINK) or not self._at(index + 1).is_free
+            is_counted = self._at(index + 1).is_free or self._at(index + 1).has(Role.NOUN)
+            draft.has_unread_words |= self._at(index - 1).has(Role.LINK) or not is_counted
             return index + 1 + self._at(index + 1).is_free
         if word.has(Role.ID) and Slot.ID in self.takes:
             draft.ids.append(word.roles[Role.ID])
@@ -106,28 +129,28 @@ class _Filler:
             self._place_clue(index)
         elif word.has(Role.PRONOUN):
             draft.refers_back = Slot.ID in self.takes
+        elif word.has(*_HARMLESS) and not word.has(Role.HEDGE):
+            draft.has_unread_words |= word.has(Role.NOUN) and index + 1 == self.verb and draft.tool.writes
+        elif word.has(*UNITS) and Slot.AMOUNT in self.takes:
+            foreign = as_typed(self.message, [word]) if word.has(Role.FOREIGN) else None
+            draft.loose_currencies.append(
+                Amount(currency=word.roles.get(Role.CURRENCY, "")[:3] or None, foreign=foreign)
+            )
         elif word.has(Role.OR, Role.CORRECTION, Role.NO, Role.NEGATION):
-            draft.has_alternatives = draft.has_unread_words = True
+            draft.has_alternatives = True
+            draft.has_choice_words |= not (self.answering and word.has(Role.CORRECTION))
         elif word.has(Role.ARITHMETIC):
-            draft.needs_arithmetic = draft.has_unread_words = True
+            draft.needs_arithmetic = True
+            draft.has_unread_words |= Slot.AMOUNT not in self.takes
+        elif draft.tool.writes:
+            draft.has_unread_words |= not (word.has(Role.AUXILIARY) and not word.has(Role.HEDGE) and self.verb < 0)
         else:
-            draft.has_unread_words |= not self._is_harmless(index)
+            draft.has_unread_words |= not word.has(*_HARMLESS_IN_A_READ)
         return index + 1
 
     @property
     def _is_search(self) -> bool:
         return self.takes == {Slot.SEARCH}
-
-    def _is_harmless(self, index: int) -> bool:
-        word = self.words[index]
-        if not self.draft.tool.writes:
-            return word.has(*_HARMLESS_IN_A_READ)
-        if word.has(Role.PARTY) and index < self.verb:
-            # The customer as the verb's subject: "الزبون رجع ٢٠ دولار".
-            return self._at(skip(self.words, index - 1, [Role.ARTICLE], step=-1)).has(*LINKS)
-        if word.has(Role.AUXILIARY):
-            return self.verb < 0
-        return word.has(*_HARMLESS) and not word.has(Role.HEDGE)
 
     def _place_clue(self, index: int) -> None:
         word = self.words[index]
@@ -135,8 +158,9 @@ class _Filler:
             self.draft.search.append(as_typed(self.message, [word]))
         elif Slot.ID not in self.takes:
             self.draft.has_unread_words = True
-        if word.has(Role.DAY) and not word.roles[Role.DAY] and self.draft.tool.writes:
-            # "From Friday" dates the payment. "On Friday" may put the refund off.
+        leads = index < self.verb or len(self.words) == 1
+        if self.draft.tool.writes and word.roles.get(Role.DAY) in ({"", "past"} if leads else {""}):
+            # "From Friday" dates the payment. "On Friday" may put the refund off, and "امبارح رجع" reports one.
             before = self._at(skip(self.words, index - 1, [Role.LINK, Role.ARTICLE, Role.FILLER], step=-1))
             dates_a_payment = before.has(Role.FROM, Role.EARLIER, Role.NOUN) and not before.has(Role.VERB)
             dates_a_payment |= self._at(index + 1).has(Role.POSSESSIVE, Role.NOUN, Role.EARLIER)
@@ -154,9 +178,9 @@ class _Filler:
         introduced = (
             (before.has(Role.TO, Role.PARTY) and not before.has(Role.ARTICLE))
             or self._at(end).has(Role.POSSESSIVE)
-            or (capitalised and start > self.verb >= 0)
+            or (capitalised and start > 0 and (start == self.verb + 1 or before.has(Role.FROM)))
         )
-        self.draft.has_unread_words |= not is_short and not self._is_search
+        self.draft.has_unread_words |= not is_short
         if Slot.SEARCH in self.takes and (introduced or start > self.verb):
             self.draft.search.append(as_typed(self.message, name))
             self.draft.has_loose_words |= not introduced

@@ -67,6 +67,7 @@ def _analyse(words: Sequence[Token], index: int) -> _Analysis | None:
         _Analysis(prefixes, stem, (), Entry())
         for prefixes, stem in _stripped(text, lexicon().prefixes, from_start=True)
         if prefixes and prefixes[-1].on_unknown and len(stem) >= _SHORTEST_UNKNOWN_STEM
+        if (stem,) not in lexicon().phrases
     ]
     return min(guessed, key=lambda found: len(found.stem), default=None)
 
@@ -127,12 +128,12 @@ def _tokens_of(scanned: Scan, analysis: _Analysis, first: Token, last: Token) ->
 def _unlisted(token: Token) -> list[Token]:
     if token.roles:
         return [token]
-    category = unicodedata.category(token.text[0])
+    category = unicodedata.category(token.text[-1])
     if category == "Sc":
         return [replace(token, roles={Role.FOREIGN: ""})]
     if category == "Sm":
         return [replace(token, roles={Role.HEDGE: ""})]
-    if category[0] not in "LN":
+    if not token.text[0].isalnum():
         return []  # Emoji and ornaments.
     return [replace(token, language=lexicon().language_of_script(token.text))]
 

@@ -19,6 +19,8 @@ class Role(StrEnum):
     FRACTION = auto()
     ORDINAL = auto()  # an index
     PERIOD = auto()  # in days
+    DAY = auto()  # "past", "today", or nothing for a day that may be still to come
+    CAUSE = auto()  # a word of reasons: a "fault" (broken), a "thing" (parcel), or "vague" (mistake)
 
     # Around an amount.
     FOREIGN = auto()  # a currency that PayPal lacks
@@ -36,7 +38,6 @@ class Role(StrEnum):
     PRONOUN = auto()
     PARTY = auto()
     NAME = auto()  # a name that would otherwise be taken for, or cut into, other words
-    DAY = auto()
     MONTH = auto()
     EARLIER = auto()  # puts a day in the past: "last", "paid"
     AGO = auto()
@@ -45,6 +46,7 @@ class Role(StrEnum):
     GREETING = auto()
     POLITE = auto()
     REQUEST = auto()  # makes a question a request: "can you"
+    INTENT = auto()  # "I need to"
     FILLER = auto()
     ARTICLE = auto()
     POSSESSIVE = auto()
@@ -67,6 +69,7 @@ class Role(StrEnum):
 
     # What makes a sentence less, or more, than an instruction.
     NEGATION = auto()
+    DENIAL = auto()  # a negation that describes, and cannot forbid: "won't"
     NO = auto()
     RETRACTION = auto()
     CORRECTION = auto()
@@ -76,8 +79,8 @@ class Role(StrEnum):
     REPORT = auto()
     WISH = auto()  # someone else's
     HEDGE = auto()
+    SPEAKER = auto()  # "we", "my": at home in a reason, but not in a command
     ACT = auto()  # stands for any verb: "do it"
-    CAUSE = auto()  # shows that free text is a reason: "broken"
 
     # Found by shape, not in a word list.
     NUMERAL = auto()
@@ -88,13 +91,15 @@ class Role(StrEnum):
     REFERENCE = auto()
     AMOUNT = auto()
     QUANTITY = auto()
-    QUOTED = auto()
+    QUOTED = auto()  # someone else's words
+    VERBATIM = auto()  # a note in quotation marks
 
 
 LINKS = frozenset({Role.LINK, Role.TO, Role.FOR, Role.FROM, Role.OUT_OF})
-COURTESY = frozenset({Role.GREETING, Role.POLITE, Role.REQUEST})
+COURTESY = frozenset({Role.GREETING, Role.POLITE, Role.REQUEST, Role.INTENT})
 GLUE = LINKS | COURTESY | {Role.FILLER, Role.ARTICLE, Role.POSSESSIVE, Role.NUMBER_SIGN, Role.EARLIER}
 TERMS = frozenset({Role.AMOUNT, Role.ID})
+UNITS = frozenset({Role.CURRENCY, Role.FOREIGN, Role.VAGUE_CURRENCY})
 CLUES = frozenset({Role.CONTACT, Role.REFERENCE, Role.DAY})
 
 
@@ -132,6 +137,11 @@ class Token:
     def is_free(self) -> bool:
         """A word that the grammar has no use for: a name, or a word of a reason."""
         return bool(self.text) and (not self.roles or self.roles.keys() == {Role.NAME})
+
+    @property
+    def is_suffix(self) -> bool:
+        """A suffix takes up no room of its own, so that a text never ends in the middle of a word."""
+        return bool(self.text) and self.start == self.end
 
     def without(self, *roles: Role) -> "Token":
         return replace(self, roles={role: value for role, value in self.roles.items() if role not in roles})
