@@ -9,6 +9,7 @@ from merchants.money import Money
 from paypal_gateway import wire
 from paypal_gateway.errors import Unanswered
 from paypal_gateway.models import Connection, Dispute, Mirrored, Order, Payment, Refund
+from paypal_gateway.search.index import file_payment
 
 Row = TypeVar("Row", bound=Mirrored)
 
@@ -43,6 +44,8 @@ def upsert(
         for name, value in changes.items():
             setattr(row, name, value)
         row.save()
+        if isinstance(row, Payment):
+            file_payment(row, is_new=earlier_status is None)
         is_history = earlier_status is None and row.created_at < connection.created_at.replace(microsecond=0)
         if row.status != earlier_status and not is_history:
             schedule(MIRROR_CHANGED, shop_id=connection.shop_id, subject=f"{model._meta.model_name}:{row.pk}")

@@ -38,6 +38,16 @@ class Connection(ShopOwned):
         ]
 
 
+class SyncState(ShopOwned):
+    """How far a connection's mirror has read each of PayPal's lists."""
+
+    connection = models.OneToOneField(Connection, on_delete=models.PROTECT, related_name="+")
+    # Transaction Search has been read without a gap between these two.
+    searched_from = models.DateTimeField()
+    searched_until = models.DateTimeField()
+    search_problem = models.JSONField(null=True)  # A message, while PayPal refuses the search.
+
+
 class Mirrored(ShopOwned):
     """One of PayPal's objects as last read. Its texts are third parties' words."""
 
@@ -75,6 +85,19 @@ class Payment(Mirrored):
 
     class Meta(Mirrored.Meta):
         indexes = [models.Index(fields=["connection", "-created_at"], name="payment_by_time")]
+
+
+class SearchTerm(ShopOwned):
+    """Something that a payment can be found by."""
+
+    LONGEST = 100
+
+    payment = models.ForeignKey(Payment, on_delete=models.CASCADE, related_name="+")
+    key = models.CharField(max_length=LONGEST)
+    spelling = models.CharField(max_length=LONGEST, blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["shop", "key", "spelling", "payment"], name="payment_by_term")]
 
 
 class Refund(Mirrored):

@@ -16,6 +16,7 @@ _DECLARED: list[Tool[Any]] = [
     orders.GetOrder(),
     orders.PayOrder(),
     reporting.ListTransactions(),
+    reporting.FindPayments(),
 ]
 
 TOOLS = {tool.name: tool for tool in _DECLARED}

@@ -8,14 +8,18 @@ from django.utils.translation import gettext_lazy as _
 from pydantic import AfterValidator, Field
 
 from approvals.catalogue import documents
-from approvals.catalogue.arguments import Arguments
+from approvals.catalogue.arguments import Arguments, personal
 from approvals.catalogue.base import ReadTool
-from merchants.wording import Message, phrase
+from audit.format import timestamp
+from merchants.wording import Message, phrase, render
 from paypal_gateway.models import Connection, Payment, Refund
+from paypal_gateway.search import find_payments
+from paypal_gateway.sync.freshness import nothing_found, progress
 
 _LISTED = phrase("list_transactions", _("Payments and refunds, newest first: {count}."))
 _NEWEST = phrase("list_transactions.more", _("The newest payments and refunds: {count}. There are more."))
 _NONE = phrase("list_transactions.none", _("There are no payments or refunds in that period."))
+_FOUND = phrase("find_payments", _("Payments that fit, best first: {count}."))
 
 
 def _is_a_day(text: str) -> str:
@@ -59,6 +63,28 @@ class ListTransactions(ReadTool[Period]):
         if not result["results"]:
             return _NONE()
         return (_NEWEST if result["more"] else _LISTED)(count=len(result["results"]))
+
+
+class Query(Arguments):
+    query: str = personal("Any of a buyer's name, address or phone, an order number, an amount, a day.", max_length=200)
+
+
+class FindPayments(ReadTool[Query]):
+    name = "find_payments"
+    description = _("Find payments by name, address, phone, order number, amount or day.")
+    arguments = Query
+
+    def run(self, connection: Connection, arguments: Query) -> dict[str, Any]:
+        found = [documents.payment_summary(payment) for payment in find_payments(connection, arguments.query)]
+        state = progress(connection)
+        answer = documents.listing(found, as_of=state.as_of and timestamp(state.as_of), is_complete=state.is_done)
+        if found:
+            return answer
+        hint = nothing_found(connection)
+        return answer | {"hint": render(hint), "hint_message": hint}
+
+    def sentence(self, result: dict[str, Any]) -> Message:
+        return _FOUND(count=len(result["results"])) if result["results"] else result["hint_message"]
 
 
 def _document(row: Payment | Refund) -> dict[str, Any]:
