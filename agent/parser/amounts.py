@@ -164,7 +164,7 @@ def _amount(message: str, number: Number, units: Sequence[Token]) -> Amount:
         value = value.scaleb(-2)
     in_words = number.in_words or Role.CENT in roles
     if foreign := [unit for unit in units if unit.has(Role.FOREIGN)]:
-        return Amount(value=value, foreign=as_typed(message, foreign[:1]), in_words=in_words)
+        return Amount(value=value, foreign=as_typed(message, foreign[:1]), family=foreign[0].roles[Role.FOREIGN])
     currency = _agreed_currency(units)
     if value is None or (currency is None and not roles.isdisjoint(UNITS)):
         return Amount(currency=currency)
@@ -192,7 +192,7 @@ def whole_after(tokens: Sequence[Token], index: int) -> int | None:
 
 
 def share_of(part: Amount, whole: Amount) -> Amount:
-    if part.value is None or whole.value is None:
+    if part.value is None or whole.value is None or len({part.family, whole.family} - {None}) > 1:
         return Amount()
     share = Fraction(part.value) / Fraction(whole.value)
     return Amount(share=share) if share <= 1 else Amount(invalid=True)

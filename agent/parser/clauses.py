@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from agent.parser.tokens import CLUES, GLUE, LINKS, TERMS, Role, Token, any_has, at, find, skip
 
@@ -72,6 +73,8 @@ class Parts:
 
 
 def cut_reason(words: Sequence[Token], start: int) -> Parts:
+    if any_has(words, Role.QUANTITY) and any(a.has(Role.RATE) and b.has(Role.AMOUNT) for a, b in pairwise(words)):
+        return Parts(words)  # The quantity bears on the amount, so it is no mere reason.
     purpose = next((index for index in range(start, len(words)) if _opens_purpose(words, index)), None)
     anchor = find(words, *_ANCHORS, *([Role.PRONOUN] if start else []), start=start)
     cause = None if anchor is None else find(words, Role.CAUSE, start=anchor + 1)

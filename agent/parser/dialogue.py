@@ -10,6 +10,7 @@ from agent.parser.drafts import Draft
 from agent.parser.grammar import parse
 from agent.parser.kinds import named_tool
 from agent.parser.mood import Refused
+from agent.parser.numbers import numeral_value
 from agent.parser.quotes import own_words
 from agent.parser.reading import Question, Reading, Refusal
 from agent.parser.tokens import GLUE, Amount, Role, Token, any_has, find, merge
@@ -33,11 +34,8 @@ def read(messages: Sequence[str]) -> Reading:
                 continues, drafts = False, []
                 drafts = parse(message, tokens)
         except Refused as refused:
-            reading = Reading(
-                language=language, refusal=refused.refusal, unsupported_currency=refused.unsupported_currency
-            )
-            if refused.refusal is not Refusal.INVALID_AMOUNT:
-                drafts = []
+            drafts = []
+            reading = Reading(language=language, refusal=refused.refusal, unsupported_currency=refused.currency)
         else:
             foreign = next(filter(None, (draft.foreign_currency for draft in drafts if draft.open_slots)), None)
             commands = tuple(draft.command() for draft in drafts)
@@ -51,7 +49,8 @@ def _language(words: Sequence[Token]) -> str | None:
     votes: Counter[str] = Counter()
     for word in words:
         if word.language:
-            votes[word.language] += 1 if word.is_free else 6 if word.has(Role.VERB) and not word.has(Role.LABEL) else 2
+            is_verb = word.has(Role.VERB) and not word.has(Role.LABEL)
+            votes[word.language] += 1 + (not word.is_free) + 4 * is_verb
     return votes.most_common(1)[0][0] if votes else None
 
 
@@ -74,7 +73,11 @@ def _pick(draft: Draft, words: Sequence[Token]) -> bool:
 
 def _answer(draft: Draft, message: str, tokens: Sequence[Token]) -> bool:
     """Completes the draft and returns True, unless the message is no answer to it."""
-    answer = _as_answer(draft, message, tokens)
+    unlabelled = [token.without(Role.VERB) if token.has(Role.LABEL) else token for token in tokens]
+    if any(named_tool(clause.words) for clause in split(unlabelled if Slot.ID in draft.open_slots else tokens)):
+        answer = _answer_with_a_verb(draft, message, tokens)
+    else:
+        answer = _bare_answer(draft, message, [_as_asked_for(token, draft) for token in unlabelled])
     if answer is None:
         return False
     if not any(answer.mentions(slot) or (slot is Slot.ID and answer.refers_back) for slot in draft.open_slots):
@@ -89,30 +92,30 @@ def _answer(draft: Draft, message: str, tokens: Sequence[Token]) -> bool:
     return True
 
 
-def _as_answer(draft: Draft, message: str, tokens: Sequence[Token]) -> Draft | None:
-    unlabelled = [token.without(Role.VERB) if token.has(Role.LABEL) else token for token in tokens]
-    if draft.open_slots[0] is Slot.ID:
-        unlabelled = [merge([token], Role.REFERENCE) if _is_plain_number(token) else token for token in unlabelled]
-    is_description = draft.open_slots[0] is Slot.DESCRIPTION
-    if not any(named_tool(clause.words) for clause in split(unlabelled if Slot.ID in draft.open_slots else tokens)):
-        try:
-            answers = parse(message, unlabelled, answering=draft.tool)
-        except Refused as refused:
-            if refused.refusal is Refusal.NOT_UNDERSTOOD:
-                return None
-            raise
-        answer = answers[0]
-        is_chatter = answer.has_unread_words and not (answer.amounts or answer.ids or is_description)
-        return None if len(answers) > 1 or is_chatter else answer
-    # "Refund 50" repeats the verb and still answers. A request that is whole, or about something else, does not.
-    answer, *others = parse(message, tokens)
+def _bare_answer(draft: Draft, message: str, tokens: Sequence[Token]) -> Draft | None:
+    answer, *others = parse(message, tokens, answering=draft.tool)
+    is_chatter = answer.has_unread_words and not (answer.amounts or answer.ids or answer.description)
+    return None if others or is_chatter else answer
+
+
+def _answer_with_a_verb(draft: Draft, message: str, tokens: Sequence[Token]) -> Draft | None:
+    """The reply "refund 50" is still an answer. A request that is whole, or about something else, is not."""
+    try:
+        answer, *others = parse(message, tokens)
+    except Refused:
+        return None
     is_elsewhere = answer.names_a_target and draft.names_a_target and not set(answer.ids) & set(draft.ids)
     is_whole = not answer.open_slots and not (answer.refers_back and not answer.names_a_target)
     return None if others or answer.tool is not draft.tool or is_elsewhere or is_whole else answer
 
 
-def _is_plain_number(token: Token) -> bool:
-    return token.has(Role.AMOUNT) and token.text.isdigit()
+def _as_asked_for(token: Token, draft: Draft) -> Token:
+    """Plain digits are an order number when a payment was asked for, and "order 375" is a total when that was."""
+    if token.text.isdigit() and token.has(Role.AMOUNT) and draft.open_slots[0] is Slot.ID:
+        return merge([token], Role.REFERENCE)
+    if token.text.isdigit() and token.has(Role.REFERENCE) and draft.foreign_currency and draft.names_a_target:
+        return merge([token], Role.AMOUNT, amount=Amount(value=numeral_value(token.text) or None))
+    return token
 
 
 def _in_context(amount: Amount, draft: Draft, tokens: Sequence[Token]) -> Amount:

@@ -96,7 +96,8 @@ class _Message:
         is_dismissal = any_has(words, Role.NO) and all(word.has(Role.NO, Role.NEGATION, *GLUE) for word in words)
         if is_dismissal or any_has(words, Role.RETRACTION):
             raise Refused(Refusal.NEGATED)
-        tool = tool_for(_IMPLIED_VERB, words) if any_has(words, Role.ID, Role.NOUN) else None
+        is_topic = any_has(words, Role.ID, Role.NOUN) and not any_has(words[:2], Role.VERB)
+        tool = tool_for(_IMPLIED_VERB, words) if is_topic else None
         if any_has(words, Role.PAST, Role.REPORT, Role.WISH) and (any_has(words, Role.AMOUNT) or not tool):
             raise Refused(Refusal.NOT_AN_INSTRUCTION)
         draft = fill(self.message, tool, words) if tool else None

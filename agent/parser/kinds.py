@@ -19,7 +19,9 @@ def named_tool(words: Sequence[Token]) -> Tool | None:
 
 def is_narrative(clause: Clause) -> bool:
     """True for "she wants a refund", which holds a verb and yet only says why."""
-    return clause.has(Role.CAUSE) and not clause.has(*TERMS) and not clause.words[0].has(Role.VERB, *COURTESY)
+    has_subject = any_has(clause.words[: main_verb(clause.words)], Role.PARTY)
+    says_why = clause.has(Role.CAUSE) and not clause.words[0].has(Role.VERB, *COURTESY)
+    return (has_subject or says_why) and not clause.has(*TERMS)
 
 
 def is_further_command(clause: Clause) -> bool:

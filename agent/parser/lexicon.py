@@ -103,7 +103,7 @@ def _expand(pattern: str) -> Iterator[Phrase]:
     parts = [part for part in pattern.split(" ") if part]
     choices = [[*part[1:-1].split("|"), ""] if part[0] + part[-1] == "()" else part.split("|") for part in parts]
     for words in product(*choices):
-        if phrase := tuple(token.text for token in scan(" ".join(words)).tokens):
+        if phrase := tuple(token.text for token in scan(" ".join(words))):
             yield phrase
 
 

@@ -13,13 +13,15 @@ _MOST_WORDS_BEFORE_A_FAULT = 3
 
 
 class Refused(Exception):
-    def __init__(self, refusal: Refusal, unsupported_currency: str | None = None) -> None:
+    """The message holds no command."""
+
+    def __init__(self, refusal: Refusal, currency: str | None = None) -> None:
         super().__init__(refusal)
         self.refusal = refusal
-        self.unsupported_currency = unsupported_currency
+        self.currency = currency  # an unsupported one, as typed
 
 
-def negates_a_term(words: Sequence[Token], index: int) -> bool:
+def _negates_a_term(words: Sequence[Token], index: int) -> bool:
     """True in "not the full $480", where the command itself stands."""
     return at(words, skip(words, index + 1, _BEFORE_A_TERM)).has(*TERMS)
 
@@ -27,7 +29,7 @@ def negates_a_term(words: Sequence[Token], index: int) -> bool:
 def check_not_negated(words: Sequence[Token], verb: int = -1) -> None:
     for index, word in enumerate(words):
         negates = word.has(Role.NEGATION, Role.NO) and (
-            index < verb or word.is_suffix or not negates_a_term(words, index)
+            index < verb or word.is_suffix or not _negates_a_term(words, index)
         )
         if negates or word.has(Role.RETRACTION):
             raise Refused(Refusal.NEGATED)

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from agent.parser.tokens import Role, Token
 from merchants.text import fold_character
@@ -38,21 +37,12 @@ _SHAPES = re.compile(
 _SHAPES_WITH_A_ROLE = {"contact", "day", "condition", "reference", "malformed", "numeral", "minus", "possessive"}
 
 
-@dataclass(frozen=True)
-class Scan:
-    message: str
-    tokens: list[Token]
-
-    def cut(self, token: Token, start: int, end: int) -> Token:
-        """The part of a word that holds these of its folded characters."""
-        _, offsets = _fold(self.message[token.start : token.end])
-        if len(offsets) != len(token.text) + 1:
-            return Token(token.start, token.end, token.text[start:end])
-        return Token(token.start + offsets[start], token.start + offsets[end], token.text[start:end])
-
-
-def scan(message: str) -> Scan:
-    return Scan(message, list(_tokens(message)))
+def cut(message: str, word: Token, start: int, end: int) -> Token:
+    """The part of a word that holds these of its folded characters."""
+    _, offsets = _fold(message[word.start : word.end])
+    if len(offsets) != len(word.text) + 1:  # It had an apostrophe, or is part of a ligature.
+        return Token(word.start, word.end, word.text[start:end])
+    return Token(word.start + offsets[start], word.start + offsets[end], word.text[start:end])
 
 
 def _fold(text: str) -> tuple[str, list[int]]:
@@ -62,7 +52,7 @@ def _fold(text: str) -> tuple[str, list[int]]:
     return "".join(folded), [*offsets, len(text)]
 
 
-def _tokens(message: str) -> Iterator[Token]:
+def scan(message: str) -> Iterator[Token]:
     folded, offsets = _fold(message)
     for match in _SHAPES.finditer(folded):
         shape, text = match.lastgroup or "", match[0]

@@ -64,6 +64,7 @@ class _Filler:
         return at(self.words, index)
 
     def _place_amounts(self) -> None:
+        has_quantity = any_has(self.words, Role.QUANTITY)
         for index, word in enumerate(self.words):
             if word.amount is None or index in self.placed:
                 continue
@@ -72,6 +73,10 @@ class _Filler:
             self.placed.add(index)
             if word.amount.rest and self._at(skip(self.words, index + 1, [Role.ARTICLE, Role.FILLER])).amount:
                 continue  # "the full $480"
+            whole = skip(self.words, index + 1, [Role.FROM, Role.OUT_OF, Role.ARTICLE])
+            if word.amount.is_bare and whole > index + 1 and self._at(whole).has(Role.QUANTITY):
+                continue  # "2 of 3 candles"
+            self.draft.needs_arithmetic |= self._at(index - 1).has(Role.RATE) and has_quantity
             before = skip(self.words, index - 1, GLUE | {Role.NOUN, Role.REST}, step=-1)
             if self._at(before).has(Role.NEGATION) and not self._at(before).has(Role.OR):
                 self.placed.add(before)
@@ -105,8 +110,10 @@ class _Filler:
         runs = [run for run in runs if any(self.words[i].is_free or self.words[i].has(Role.CAUSE) for i in run)]
         if runs:
             run = max(runs, key=len)
-            leading = LINKS | COURTESY | {Role.FILLER, Role.NOUN}
-            words = trim([self.words[index] for index in run], leading, GLUE | {Role.PARTY})
+            glue = range(run[0], skip(self.words, run[0], GLUE | {Role.NOUN}))
+            start = max((index + 1 for index in glue if self.words[index].has(*LINKS)), default=run[0])
+            leads_to_a_term = self._at(run[-1] + 1).has(Role.AMOUNT, Role.CONTACT)
+            words = trim(self.words[start : run[-1] + 1], [Role.REQUEST], GLUE if leads_to_a_term else COURTESY)
             self.draft.description = as_typed(self.message, words) or None
             self.draft.has_unread_words |= is_unsettling(words) or any_has(words, Role.ID)
             self.draft.needs_arithmetic |= any_has(words, Role.ARITHMETIC)
@@ -172,7 +179,9 @@ class _Filler:
             end += 1
         name, before = self.words[start:end], self._at(start - 1)
         capitalised = all(word.capitalised for word in name)
-        is_short = len(name) <= (_LONGEST_NAME if capitalised or not name[0].text.isascii() else _LONGEST_NAME - 1)
+        # Small letters are a weaker sign of a name, and after a capital they are none: "to Layla sometime".
+        longest = _LONGEST_NAME - 1 if name[0].text.islower() and not capitalised else _LONGEST_NAME
+        is_short = len(name) <= longest and (capitalised or not name[0].capitalised)
         if before.has(Role.GREETING) and len(name) == 1:
             return end
         introduced = (

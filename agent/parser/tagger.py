@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from agent.parser.lexicon import Affix, Entry, lexicon
-from agent.parser.scanner import Scan, scan
+from agent.parser.scanner import cut, scan
 from agent.parser.tokens import Role, Token, at
 
 _LONGEST_WORD = 32
 _SHORTEST_STEM = 2
 _SHORTEST_UNKNOWN_STEM = 3
+_GOVERNED = (Role.ID, Role.NOUN, Role.ARTICLE, Role.PRONOUN, Role.PARTY, Role.CAUSE, Role.NUMBER_SIGN)
 _RUNS = re.compile(r"[0-9]+|[$¥]|[^0-9$¥]+")
 
 
@@ -25,22 +26,21 @@ class _Analysis:
 
 
 def tag(message: str) -> list[Token]:
-    scanned = scan(message)
-    words = [part for token in scanned.tokens for part in _unglued(scanned, token)]
+    words = [part for token in scan(message) for part in _unglued(message, token)]
     tokens: list[Token] = []
     index = 0
     while index < len(words):
         word = words[index]
         analysis = None if word.roles else _analyse(words, index)
         if analysis:
-            tokens += _tokens_of(scanned, analysis, word, words[index + analysis.length - 1])
+            tokens += _tokens_of(message, analysis, word, words[index + analysis.length - 1])
         else:
             tokens += _unlisted(word)
         index += analysis.length if analysis else 1
     return [_name_or_word(tokens, index) for index in range(len(tokens))]
 
 
-def _unglued(scanned: Scan, token: Token) -> list[Token]:
+def _unglued(message: str, token: Token) -> list[Token]:
     """Parts "50usd", "usd$" and "refund50", but neither an id nor a word that is spelled with digits."""
     if len(token.text) > _LONGEST_WORD or token.roles.keys() - {Role.ID} or (token.text,) in lexicon().phrases:
         return [token]
@@ -51,7 +51,7 @@ def _unglued(scanned: Scan, token: Token) -> list[Token]:
     if token.has(Role.ID) and min(map(len, words)) < 3:
         return [token]
     return [
-        replace(scanned.cut(token, *part.span()), roles={Role.NUMERAL: ""} if part[0].isdigit() else {})
+        replace(cut(message, token, *part.span()), roles={Role.NUMERAL: ""} if part[0].isdigit() else {})
         for part in parts
     ]
 
@@ -107,7 +107,7 @@ def _stripped(text: str, ranks: list[list[Affix]], *, from_start: bool) -> list[
     return ways
 
 
-def _tokens_of(scanned: Scan, analysis: _Analysis, first: Token, last: Token) -> Iterator[Token]:
+def _tokens_of(message: str, analysis: _Analysis, first: Token, last: Token) -> Iterator[Token]:
     entry = analysis.entry
     if not analysis.prefixes and not analysis.suffixes:
         yield replace(first, end=last.end, roles=entry.roles, language=entry.language)
@@ -115,10 +115,10 @@ def _tokens_of(scanned: Scan, analysis: _Analysis, first: Token, last: Token) ->
     language = entry.language or lexicon().language_of_script(first.text)
     position = 0
     for prefix in analysis.prefixes:
-        part = scanned.cut(first, position, position + len(prefix.text))
+        part = cut(message, first, position, position + len(prefix.text))
         yield replace(part, roles=prefix.means)
         position += len(prefix.text)
-    stem = scanned.cut(first, position, len(first.text))
+    stem = cut(message, first, position, len(first.text))
     yield replace(stem, end=last.end, text=analysis.stem, roles=entry.roles, language=language)
     for suffix in reversed(analysis.suffixes):
         if suffix.means:
@@ -143,9 +143,9 @@ def _name_or_word(tokens: Sequence[Token], index: int) -> Token:
     token, before, after = tokens[index], at(tokens, index - 1), at(tokens, index + 1)
     if not token.has(Role.NAME) or token.is_free:
         return token
-    introduced = before.has(Role.TO) or before.is_free or (token.capitalised and index > 0) or not after.text
-    governs = after.has(Role.ID, Role.NOUN, Role.ARTICLE, Role.PARTY, Role.CAUSE) or (
-        token.has(Role.MONTH) and Role.NUMERAL in {*before.roles, *after.roles}
-    )
-    is_name = before.has(Role.TO) or (introduced and not governs)
+    has_no_capitals = not token.text.islower()
+    introduced = (token.capitalised or has_no_capitals) and (index > 0 or not after.text)
+    governs = after.has(*_GOVERNED) or (token.has(Role.LINK) and (after.is_free or after.has(Role.NUMERAL)))
+    is_measured = token.has(Role.MONTH, Role.FOREIGN) and Role.NUMERAL in {*before.roles, *after.roles}
+    is_name = (before.has(Role.TO) and not token.has(Role.MONTH)) or (introduced and not governs and not is_measured)
     return replace(token, roles={}, language=None) if is_name else token.without(Role.NAME)

@@ -14,6 +14,7 @@ class Role(StrEnum):
     VERB = auto()
     NOUN = auto()
     CURRENCY = auto()  # its code, or the codes that a shared name may stand for, the default first
+    FOREIGN = auto()  # a currency that PayPal lacks, by its family: "riyal"
     NUMBER = auto()
     SCALE = auto()
     FRACTION = auto()
@@ -23,12 +24,12 @@ class Role(StrEnum):
     CAUSE = auto()  # a word of reasons: a "fault" (broken), a "thing" (parcel), or "vague" (mistake)
 
     # Around an amount.
-    FOREIGN = auto()  # a currency that PayPal lacks
     VAGUE_CURRENCY = auto()  # "pesos"
     CENT = auto()
     PERCENT = auto()
     REST = auto()
     OUT_OF = auto()
+    RATE = auto()  # before what may be the price of one: "2 candles at $20"
     ARITHMETIC = auto()  # "each", "minus"
 
     # Around a payment.
@@ -110,6 +111,7 @@ class Amount:
     value: Decimal | None = None
     currency: str | None = None
     foreign: str | None = None  # as typed
+    family: str | None = None  # of the foreign currency
     share: Fraction | None = None
     rest: bool = False
     invalid: bool = False

@@ -66,7 +66,7 @@ def _number_or(word):
 
 
 def mark(case):
-    """ "right", "doubted" (right, with a needless confirmation), "missed" (a question, or no command) or "wrong"."""
+    """One of "right", "doubted" (a needless confirmation), "missed" (a question, or no command) and "wrong"."""
     reading = read(case.messages)
     questions = [command.question for command in reading.commands if command.question]
     if case.expected == "none":

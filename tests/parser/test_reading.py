@@ -119,7 +119,9 @@ def test_an_answer_does_not_clear_an_earlier_doubt():
     assert only(f"flibber refund {A}", "$50").doubts == {Doubt.UNREAD_WORDS}
 
 
-@pytest.mark.parametrize("request_", [f"show order {B}", f"refund $9 of {B}", f"refund {B}", "hello"])
+@pytest.mark.parametrize(
+    "request_", [f"show order {B}", f"refund $9 of {B}", f"refund {B}", f"refund $0 of {B}", "hello"]
+)
 def test_a_new_request_is_read_alone(request_):
     assert read([f"refund {A}", request_]) == read([request_])
 
@@ -128,6 +130,14 @@ def test_a_new_request_is_read_alone(request_):
 def test_a_question_can_be_waved_away(answer):
     assert read([f"refund {A}", answer]).refusal is Refusal.NEGATED
     assert read([f"refund {A}", answer, "$50"]).commands == ()
+
+
+def test_an_answer_never_reaches_back_past_a_refusal():
+    assert read([f"refund {A}", f"refund $0 of {B}", "$5"]).commands == ()
+
+
+def test_a_currency_named_before_the_amount_still_holds():
+    assert only(f"refund {A} in riyals", "50").question is Question.FOREIGN_CURRENCY
 
 
 def test_a_finished_command_takes_no_answer():
