@@ -18,7 +18,7 @@ from approvals.reading import read_or_look_up
 from approvals.selectors import actions, fresh
 from approvals.states import State
 from merchants.errors import Invalid
-from merchants.rest import Error, ShopAPIView
+from merchants.rest import Error, ShopAPIView, answer
 from merchants.schemas import Strict
 
 
@@ -67,7 +67,7 @@ class Actions(ShopAPIView):
             raise Invalid("invalid_request", f"state: {problem}", fields={"state": problem})
         pages = NewestFirst()
         page = pages.paginate_queryset(actions().filter(state__in=wanted) if wanted else actions(), request) or []
-        return Response({"results": [action_document(action) for action in page], "next": pages.get_next_link()})
+        return answer(ActionList(results=[action_document(action) for action in page], next=pages.get_next_link()))
 
     @extend_schema(
         operation_id="propose_action",
@@ -84,13 +84,13 @@ class Actions(ShopAPIView):
             idempotency_key=request.headers.get("Idempotency-Key", ""),
             origin=Origin(channel=Channel.API),
         )
-        return Response(action_document(proposal.action), status=201 if proposal.is_new else 200)
+        return answer(action_document(proposal.action), status=201 if proposal.is_new else 200)
 
 
 class OneAction(ShopAPIView):
     @extend_schema(responses={200: ActionDocument, "default": Error})
     def get(self, request: Request, action_id: UUID) -> Response:
-        return Response(action_document(fresh(action_id)))
+        return answer(action_document(fresh(action_id)))
 
 
 class ActionOperation(ShopAPIView):
@@ -102,7 +102,7 @@ class ActionOperation(ShopAPIView):
         action = perform(
             self.operation, member=self.member, action_id=action_id, note=body.reason or "", terms_hash=body.terms_hash
         )
-        return Response(action_document(action))
+        return answer(action_document(action))
 
 
 class Tools(ShopAPIView):
@@ -118,7 +118,7 @@ class Tools(ShopAPIView):
             for tool in TOOLS.values()
             if self.member.can(tool.permission)
         ]
-        return Response(ToolList(results=tools).model_dump(by_alias=True))
+        return answer(ToolList(results=tools))
 
 
 class RunTool(ShopAPIView):

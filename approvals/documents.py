@@ -46,7 +46,7 @@ class ActionDocument(BaseModel):
     expires_at: datetime | None
 
 
-def action_document(action: Action) -> dict[str, Any]:
+def action_document(action: Action) -> ActionDocument:
     return ActionDocument(
         id=action.pk,
         tool=action.tool,
@@ -64,4 +64,4 @@ def action_document(action: Action) -> dict[str, Any]:
         settled_by_hand=action.settled_by_hand,
         created_at=action.created_at,
         expires_at=action.expires_at if action.state in EXPIRING else None,
-    ).model_dump(mode="json")
+    )

@@ -1,7 +1,7 @@
 """Running read tools, which make no action and skip the policy."""
 
-import time
 from datetime import timedelta
+from time import monotonic, sleep
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -41,9 +41,9 @@ def read_or_look_up(*, member: Member, tool_name: str, arguments: object) -> dic
     except NotInMirror as missing:
         wanted = (active_connection(), missing.model, missing.paypal_id)
     request_look_up(*wanted)
-    deadline = time.monotonic() + LOOK_UP_PATIENCE.total_seconds()
-    while is_looking_up(*wanted) and time.monotonic() < deadline:
-        time.sleep(0.05)
+    deadline = monotonic() + LOOK_UP_PATIENCE.total_seconds()
+    while is_looking_up(*wanted) and monotonic() < deadline:
+        sleep(0.05)
     try:
         return read(member=member, tool_name=tool_name, arguments=arguments)
     except NotInMirror:

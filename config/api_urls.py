@@ -2,6 +2,7 @@
 
 from django.urls import path
 
+from agent import api as agent
 from approvals import api as approvals
 from approvals.decisions.operations import OPERATIONS
 from audit import api as audit
@@ -18,6 +19,8 @@ urlpatterns = [
     ),
     path("tools", approvals.Tools.as_view(), name="tools"),
     path("tools/<slug:name>", approvals.RunTool.as_view(), name="run_tool"),
+    path("chat", agent.Chat.as_view(), name="chat"),
+    path("chat/<uuid:turn_id>", agent.OneTurn.as_view(), name="turn"),
     path("policy", policy.ShopPolicy.as_view(), name="policy"),
     path("audit/export.jsonl", audit.ExportJsonl.as_view(), name="export_jsonl"),
     path("audit/export.csv", audit.ExportCsv.as_view(), name="export_csv"),

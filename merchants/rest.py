@@ -107,6 +107,10 @@ class ShopAPIView(APIView):
         raise exc
 
 
+def answer(document: BaseModel, *, status: int = 200) -> Response:
+    return Response(document.model_dump(mode="json", by_alias=True), status=status)
+
+
 def error_body(code: str, message: str, **details: Any) -> dict[str, Any]:
     return {"error": {"code": code, "message": message, **details}}
 

@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from approvals.catalogue import VOCABULARY
-from merchants.rest import Error, ShopAPIView
+from merchants.rest import Error, ShopAPIView, answer
 from merchants.roles import Permission
 from merchants.schemas import Strict
 from merchants.services import logging_refusals
@@ -38,5 +38,4 @@ class ShopPolicy(ShopAPIView):
 
 
 def _response(version: PolicyVersion) -> Response:
-    document = PolicyDocument(version=version.number, yaml=version.source, activated_at=version.created_at)
-    return Response(document.model_dump(mode="json"))
+    return answer(PolicyDocument(version=version.number, yaml=version.source, activated_at=version.created_at))

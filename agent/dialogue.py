@@ -1,0 +1,76 @@
+"""A request as a whole: its first message and the answers that followed."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cached_property
+from typing import Self
+
+from agent.models import Turn
+from agent.parser import Reading, Refusal, read
+
+# After this long, a bare "50" is more likely a slip than the answer to a forgotten question.
+ANSWER_WITHIN = timedelta(hours=1)
+_MOST_ANSWERS = 8
+
+
+@dataclass(frozen=True)
+class Dialogue:
+    turns: tuple[Turn, ...]
+
+    @classmethod
+    def ending_in(cls, turn: Turn) -> Self:
+        turns = [turn]
+        while earlier := turns[0].follows:
+            turns.insert(0, earlier)
+        return cls(tuple(turns))
+
+    @property
+    def messages(self) -> list[str]:
+        return [turn.message for turn in self.turns if turn.names_target_of is None]
+
+    @cached_property
+    def reading(self) -> Reading:
+        return read(self.messages)
+
+    @property
+    def words(self) -> str:
+        return "\n".join(turn.message for turn in self.turns)
+
+    @property
+    def customer_text(self) -> str:
+        return "\n".join(filter(None, [*(turn.customer_text for turn in self.turns), *self.reading.quoted]))
+
+    def target_named_for(self, command_number: int) -> str | None:
+        return next((turn.message for turn in reversed(self.turns) if turn.names_target_of == command_number), None)
+
+    def without_pasted_text(self) -> Reading:
+        messages = self.messages
+        for fragment in (fragment for turn in self.turns for fragment in turn.pasted if fragment.strip()):
+            # A pasted id is how ids get here, and leaves the typed verb and amount in place.
+            if bare_id(fragment) is None:
+                messages = [message.replace(fragment.strip(), " ") for message in messages]
+        return read(messages)
+
+
+def bare_id(text: str) -> str | None:
+    commands = read([text]).commands
+    return commands[0].paypal_id if len(commands) == 1 and len(text.split()) == 1 and not commands[0].amount else None
+
+
+def place(turn: Turn, *, after: Turn | None) -> None:
+    """Work out whether the turn answers the question of the one before it. It does not save."""
+    if after is None or not after.asks or turn.created_at - after.created_at > ANSWER_WITHIN:
+        return
+    asked = Dialogue.ending_in(after)
+    if len(asked.turns) > _MOST_ANSWERS:
+        return
+    if read([*asked.messages, turn.message]).continues:
+        turn.follows = after
+    elif after.asks_target_of is not None and _describes_a_payment(turn.message):
+        turn.follows, turn.names_target_of = after, after.asks_target_of
+
+
+def _describes_a_payment(message: str) -> bool:
+    alone = read([message])
+    is_just_words = alone.refusal is Refusal.NOT_UNDERSTOOD and not alone.quoted and bool(message.strip())
+    return is_just_words or bare_id(message) is not None

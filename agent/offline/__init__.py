@@ -1,0 +1,1 @@
+"""The built-in planner: it turns what the parser read into tool calls, with no model."""

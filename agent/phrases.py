@@ -1,0 +1,70 @@
+"""What the built-in planner says, and where each term of a proposal came from."""
+
+from django.utils.translation import gettext_lazy as _
+
+from agent.parser import Question, Refusal
+from merchants.wording import phrase
+
+REFUSALS = {
+    Refusal.NOT_UNDERSTOOD: phrase(
+        "chat.not_understood",
+        _("I did not understand, so I did nothing. Try “Refund $20 to Layla” or “Show the latest payments”."),
+    ),
+    Refusal.SMALL_TALK: phrase(
+        "chat.small_talk", _("I can find a payment, refund it, and make or collect a checkout. What do you need?")
+    ),
+    Refusal.NEGATED: phrase(
+        "chat.negated", _("All right, I proposed nothing. To stop an earlier request, use Cancel on its card.")
+    ),
+    Refusal.NOT_AN_INSTRUCTION: phrase(
+        "chat.not_an_instruction",
+        _("That does not read as an instruction for now, so I did nothing. If you want it done, tell me directly."),
+    ),
+    Refusal.INVALID_AMOUNT: phrase(
+        "chat.invalid_amount", _("That is not an amount that can be paid, so I did nothing. Write it as in $12.50.")
+    ),
+    Refusal.UNSUPPORTED_CURRENCY: phrase(
+        "chat.unsupported_currency",
+        _("PayPal has no “{currency}”, and I never guess an exchange rate. Give the amount in one of its currencies."),
+    ),
+}
+QUESTIONS = {
+    Question.AMOUNT: phrase("chat.ask_amount", _("How much?")),
+    Question.WHICH_AMOUNT: phrase("chat.ask_which_amount", _("I see more than one amount. Which one do you mean?")),
+    Question.UNCLEAR_AMOUNT: phrase(
+        "chat.ask_unclear_amount", _("That amount can be read in more than one way. Can you write it as in $12.50?")
+    ),
+    Question.FOREIGN_CURRENCY: phrase(
+        "chat.ask_share",
+        _(
+            "PayPal has no “{currency}”, and I never guess an exchange rate. How much of the payment should go back? "
+            "Say “all that is left”, a percentage, or “50 of an order of 375”."
+        ),
+    ),
+    Question.ID: phrase(
+        "chat.ask_id", _("Which one? Give its id or, for a payment, the buyer's name or order number.")
+    ),
+    Question.WHICH_ID: phrase("chat.ask_which_id", _("I see more than one id. Which one do you mean?")),
+    Question.DESCRIPTION: phrase("chat.ask_description", _("What is being sold?")),
+}
+PICK_ONE = phrase("chat.pick_one", _("Which of these payments is it?"))
+FROM_CUSTOMER_TEXT = phrase("chat.from_customer_text", _("These payments fit the customer's text. Which one is it?"))
+NOTHING_LEFT = phrase("chat.nothing_left", _("That comes to nothing on this payment, so I did nothing."))
+UNKNOWN_ID = phrase("chat.unknown_id", _("I found nothing with the id {id} in this shop's PayPal account."))
+NO_ANSWER = phrase("chat.no_answer", _("PayPal has not answered about {id} yet. Try again shortly."))
+LEFT_UNDONE = phrase("chat.left_undone", _("I stopped there. Requests left undone: {count}. Ask for them again."))
+TOO_MANY = phrase("chat.too_many", _("That is more than {count} requests at once, so I did nothing. Send fewer."))
+BROKE = phrase("chat.broke", _("Something went wrong, so I stopped. Check the cards here before you ask again."))
+
+TYPED = phrase("source.typed", _("you typed it"))
+PICKED = phrase("source.picked", _("you picked it"))
+THE_ONLY_ONE = phrase("source.conversation", _("the only one in this conversation"))
+THE_LATEST = phrase("source.latest", _("the one in the step before"))
+FOUND = phrase("source.found", _("found by search"))
+OF_THE_ORDER = phrase("source.order", _("the payment of that order"))
+OF_THE_PAYMENT = phrase("source.payment", _("the payment's own"))
+OF_THE_POLICY = phrase("source.policy", _("the shop's first currency"))
+COMPUTED = phrase("source.computed", _("worked out from the payment"))
+IN_WORDS = phrase("source.words", _("read from your words"))
+ONE_OF_SEVERAL = phrase("source.one_of_several", _("one of several amounts in your message"))
+PASTED = phrase("source.pasted", _("pasted, not typed"))

@@ -1,0 +1,36 @@
+"""What the chat says. Everything about an outcome comes from the action's row as it is now."""
+
+from collections.abc import Iterator
+
+from django.utils import translation
+
+from agent.models import Step, Turn
+from approvals.catalogue import READ_TOOLS, sentence_of
+from approvals.models import Action
+from approvals.states import State
+from merchants.wording import render
+
+
+def reply_to(turn: Turn) -> str:
+    """In the language that it was asked in."""
+    with translation.override(turn.language):
+        lines = [line for step in turn.steps.all() if (line := _about_step(step))]
+        return "\n".join([*lines, *([render(turn.remark)] if turn.remark else [])])
+
+
+def _about_step(step: Step) -> str:
+    if step.action:
+        return " ".join(_about_action(step.action))
+    if step.result is not None:
+        return render(READ_TOOLS[step.tool].sentence(step.result))
+    return step.problem
+
+
+def _about_action(action: Action) -> Iterator[str]:
+    yield f"{render(sentence_of(action))}: {State(action.state).label}."
+    if action.state in {State.DENIED, State.PENDING_APPROVAL}:
+        yield from (render(reason["message"]) for reason in action.reasons if reason["decision"] == action.decision)
+    if action.notice:
+        yield render(action.notice["message"])
+    if action.result and (link := action.result.get("approval_url")):
+        yield link
