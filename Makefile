@@ -1,0 +1,27 @@
+UV := $(shell command -v uv || echo .tools/bin/uv)
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint soak messages screenshots install
+
+demo: install
+	@exec $(BIN)/tillguard demo $(ARGS)
+
+test: install
+	$(BIN)/python -m tests.everywhere $(ARGS)
+
+lint: install
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+soak: install
+	$(BIN)/python -m tests.faults.soak $(if $(SEED),--seed $(SEED)) $(if $(COUNT),--count $(COUNT))
+
+install: $(UV)
+	@$(UV) sync --frozen --quiet
+
+.tools/bin/uv:
+	$(PYTHON) -m venv .tools
+	.tools/bin/pip install --quiet uv

@@ -1,0 +1,65 @@
+"""The supervisor's children. Each imports only what it needs, to start quickly and stay small."""
+
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+
+from config.processes.supervisor import DRAIN_SECONDS
+from config.startup import start_django
+
+
+def web(host: str, port: str) -> None:
+    from granian import Granian
+    from granian.constants import Interfaces
+    from granian.log import LogLevels
+
+    Granian(
+        "config.wsgi:application",
+        address=host,
+        port=int(port),
+        interface=Interfaces.WSGI,
+        websockets=False,
+        blocking_threads=16,
+        backpressure=1024,  # It counts idle keep-alive connections too.
+        workers_kill_timeout=8,
+        log_level=LogLevels.error,
+    ).serve()
+
+
+def cluster(queue: str) -> None:
+    start_django()
+    from config.processes.cluster import run_cluster
+
+    run_cluster(queue)
+
+
+def simulator(port: str, store: str) -> None:
+    from paypal_gateway.simulator.__main__ import main
+
+    sys.argv[1:] = ["--port", port, "--store", store]
+    main()
+
+
+def prepare(simulator_url: str) -> None:
+    start_django()
+    from config.processes.preparing import prepare_database
+
+    prepare_database(simulator_url=simulator_url)
+
+
+def _follow_the_supervisor() -> None:
+    while os.read(0, 1):
+        pass
+    os.kill(os.getpid(), signal.SIGTERM)
+    time.sleep(DRAIN_SECONDS)
+    os.killpg(0, signal.SIGKILL)
+
+
+if __name__ == "__main__":
+    threading.Thread(target=_follow_the_supervisor, daemon=True).start()
+    name, *arguments = sys.argv[1:]
+    programs: list[Callable[..., None]] = [web, cluster, simulator, prepare]
+    next(program for program in programs if program.__name__ == name)(*arguments)

@@ -1,0 +1,86 @@
+"""Starting some or all roles, and running until a signal says stop."""
+
+import signal
+import socket
+import tempfile
+import threading
+from collections.abc import Collection
+from contextlib import ExitStack
+from pathlib import Path
+
+from config import keys
+from config.processes import supervisor
+from config.processes.programs import LOOPBACK, Options, answers, command, programs_of
+
+
+class CannotStart(Exception):
+    pass
+
+
+def launch(roles: Collection[str], options: Options) -> None:
+    stopping = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda *_: stopping.set())
+    _check(roles, options)
+
+    with tempfile.TemporaryDirectory(prefix="tillguard-") as scratch, ExitStack() as running:
+
+        def start(*wanted: str) -> None:
+            programs = [
+                one for role in wanted if role in roles for one in programs_of(role, options, scratch=Path(scratch))
+            ]
+            running.callback(supervisor.stop, supervisor.start(programs))
+
+        # First up and last down, since the executor needs it while it drains.
+        start("simulator")
+        if "web" in roles and not _prepare(options, stopping):
+            return
+        start("web", "planner", "executor")
+        if {"web", "planner", "executor"} <= set(roles):
+            while not answers(options.local_host, options.port, "/readyz") and not stopping.wait(0.2):
+                pass
+            if not stopping.is_set():
+                print(
+                    f"Tillguard is ready at {options.url}\nIts data is in {options.data_dir}. Ctrl-C stops it.",
+                    flush=True,
+                )
+        while not stopping.wait(0.2):
+            pass
+
+
+def _check(roles: Collection[str], options: Options) -> None:
+    listeners = {
+        "web": (options.host, options.port, "--port"),
+        "simulator": (LOOPBACK, options.simulator_port, "--simulator-port"),
+    }
+    with ExitStack() as bound:
+        for host, port, flag in (listeners[role] for role in roles if role in listeners):
+            try:
+                # The web server shares its port with any other copy of itself, so it would not notice a clash.
+                family = socket.AF_INET6 if ":" in host else socket.AF_INET
+                bound.enter_context(socket.create_server((host, port), family=family))
+            except OSError as error:
+                raise CannotStart(f"Cannot listen on {host}:{port}: {error.strerror}. Choose another {flag}.") from None
+    try:
+        keys.ensure(options.data_dir)
+        for role in roles:
+            keys.load(role, options.data_dir)
+    except OSError as error:
+        raise CannotStart(f"Cannot use the data folder {options.data_dir}: {error.strerror}.") from None
+    except keys.MissingKey as error:
+        raise CannotStart(str(error)) from None
+
+
+def _prepare(options: Options, stopping: threading.Event) -> bool:
+    """Migrate and, in the demo, add the sample shops. False when interrupted."""
+    process = supervisor.spawn(command("prepare", options.simulator_url), options.environment("web"))
+    try:
+        while process.poll() is None:
+            if stopping.wait(0.05):
+                return False
+    finally:
+        supervisor.kill_group(process)
+    if process.returncode:
+        raise CannotStart("The database could not be prepared; the cause is above.")
+    return True
