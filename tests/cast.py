@@ -49,6 +49,17 @@ class SimulatedAccount:
     def approve(self, order_id):
         self.post(f"orders/{order_id}/approve")
 
+    def as_another_caller(self, path, body):
+        """Call PayPal's API with the account's credentials, as the shop's web store would."""
+        credentials, root = self.configure(), self.http.base_url.join("/")
+        signed_in = self.http.post(
+            root.join("v1/oauth2/token"),
+            auth=(credentials["client_id"], credentials["client_secret"]),
+            data={"grant_type": "client_credentials"},
+        )
+        headers = {"Authorization": f"Bearer {signed_in.json()['access_token']}"}
+        return self.http.post(root.join(path), json=body, headers=headers).raise_for_status().json()
+
     def arm(self, operation, kind, **fault):
         self.post("faults", account=self.account, operation=operation, kind=kind, **fault)
 

@@ -1,0 +1,20 @@
+import pytest
+
+from paypal_gateway.client import PayPal
+
+
+@pytest.fixture
+def just_before_sending(monkeypatch):
+    """Have something happen once, between the executor's last check and its request."""
+
+    def arrange(happening):
+        send, pending = PayPal.send, [happening]
+
+        def send_afterwards(*args, **kwargs):
+            while pending:
+                pending.pop()()
+            return send(*args, **kwargs)
+
+        monkeypatch.setattr(PayPal, "send", send_afterwards)
+
+    return arrange
