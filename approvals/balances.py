@@ -1,12 +1,12 @@
 """What has gone back on a payment: our own movements, and refunds that were made elsewhere."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from approvals.models import Action, Movement
 from approvals.states import State
 from merchants.money import Money
 from paypal_gateway.models import Payment, Refund
-from paypal_gateway.selectors import refunds_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,10 +38,33 @@ class Balance:
 
 
 def balance_of(payment: Payment, *, leaving_out: Action | None = None) -> Balance:
-    on_payment = Movement.objects.filter(
-        connection=payment.connection_id, capture_id=payment.paypal_id, effect="refund"
-    )
-    movements = list(on_payment.select_related("action").order_by("pk"))
+    return balances_of([payment], leaving_out=leaving_out)[0]
+
+
+def balances_of(payments: Sequence[Payment], *, leaving_out: Action | None = None) -> list[Balance]:
+    """In two queries, however many payments there are."""
+    on_these = {
+        "connection__in": {payment.connection_id for payment in payments},
+        "capture_id__in": {payment.paypal_id for payment in payments},
+    }
+    movements = Movement.objects.filter(**on_these, effect="refund").select_related("action").order_by("pk")
+    refunds = Refund.objects.filter(**on_these).exclude(status__in=Refund.VOID).order_by("created_at")
+    return [
+        _balance(
+            payment,
+            [movement for movement in movements if _is_on(payment, movement)],
+            [refund for refund in refunds if _is_on(payment, refund)],
+            leaving_out,
+        )
+        for payment in payments
+    ]
+
+
+def _is_on(payment: Payment, row: Movement | Refund) -> bool:
+    return (row.connection_id, row.capture_id) == (payment.connection_id, payment.paypal_id)
+
+
+def _balance(payment: Payment, movements: list[Movement], refunds: list[Refund], leaving_out: Action | None) -> Balance:
     counting = [movement for movement in movements if movement.state in Movement.COUNTING]
     # A refund that one of our movements stands for is counted through that movement, and so only once.
     references = {movement.action.reference for movement in counting}
@@ -51,8 +74,6 @@ def balance_of(payment: Payment, *, leaving_out: Action | None = None) -> Balanc
         ours=[movement for movement in counting if movement.action != leaving_out],
         waiting=[m for m in movements if m.action.state == State.PENDING_APPROVAL and m.action != leaving_out],
         outside=[
-            refund
-            for refund in refunds_of(payment).exclude(status__in=Refund.VOID)
-            if refund.invoice_id not in references and refund.paypal_id not in refund_ids
+            refund for refund in refunds if refund.invoice_id not in references and refund.paypal_id not in refund_ids
         ],
     )
