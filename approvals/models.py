@@ -97,6 +97,11 @@ class Action(ShopOwned):
         """Every key sent to PayPal for this action."""
         return str(self.pk)
 
+    @property
+    def waits_for_a_person(self) -> bool:
+        """It was sent, and will not be sent again unless someone says so."""
+        return hasattr(self, "dispatch") and self.dispatch.is_held and not self.dispatch.resend_asked
+
 
 class Movement(ShopOwned):
     """One amount that an action moves. Balances and limits read these, never arguments."""
@@ -170,7 +175,7 @@ class Signoff(ShopOwned):
 class Dispatch(ShopOwned):
     """An action's request, frozen before its first send. While this row exists, PayPal may have acted."""
 
-    action = models.OneToOneField(Action, on_delete=models.PROTECT, primary_key=True, related_name="+")
+    action = models.OneToOneField(Action, on_delete=models.PROTECT, primary_key=True, related_name="dispatch")
     request = models.JSONField()
     seal = models.CharField(max_length=64)
     first_sent_at = models.DateTimeField()

@@ -124,7 +124,7 @@ def _may_be_resent(action: Action, member: Member) -> None:
     _not_frozen(action, member)
     if action.paypal_id:
         raise Conflict("wrong_state", _("PayPal has a record of this, so it must not be sent again."))
-    if not Dispatch.objects.filter(action=action, is_held=True, resend_asked=False).exists():
+    if not action.waits_for_a_person:
         raise Conflict("wrong_state", _("This is being tried again already."))
 
 

@@ -204,7 +204,7 @@ class Migration(migrations.Migration):
                     models.OneToOneField(
                         on_delete=django.db.models.deletion.PROTECT,
                         primary_key=True,
-                        related_name="+",
+                        related_name="dispatch",
                         serialize=False,
                         to="approvals.action",
                     ),
