@@ -3,7 +3,8 @@
 A message passes through `quotes`, `scanner`, `tagger`, `amounts`, `clauses` and `drafts`, in that order.
 """
 
+from agent.parser.amounts import read_amount
 from agent.parser.dialogue import read
 from agent.parser.reading import Command, Doubt, Question, Reading, Refusal
 
-__all__ = ["Command", "Doubt", "Question", "Reading", "Refusal", "read"]
+__all__ = ["Command", "Doubt", "Question", "Reading", "Refusal", "read", "read_amount"]

@@ -6,6 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from agent.parser.numbers import Number, read_number
+from agent.parser.tagger import tag
 from agent.parser.tokens import LINKS, UNITS, Amount, Role, Token, as_typed, at, merge, skip
 from merchants.money import InvalidMoney, Money
 
@@ -13,6 +14,12 @@ _PHONE_LENGTHS = range(9, 16)
 _LONGEST_PERIOD = 3660
 _TOO_MUCH = 10**13
 _BEFORE_THE_WHOLE = LINKS | {Role.ARTICLE, Role.NOUN, Role.FILLER, Role.AUXILIARY, Role.POSSESSIVE, Role.ID}
+
+
+def read_amount(text: str) -> Amount | None:
+    """The text as one amount, as in a form's field. None when it holds anything else."""
+    tokens = group_numbers(text, tag(text))
+    return tokens[0].amount if len(tokens) == 1 else None
 
 
 def group_numbers(message: str, tokens: Sequence[Token]) -> list[Token]:
