@@ -42,6 +42,7 @@ def start_turn(
     # A paste that was edited afterwards cannot be told from the rest, so all of the message counts as pasted.
     if len(fragments) > _MOST_PASTES or any(fragment not in message for fragment in fragments):
         fragments = [message]
+    turn_id = turn_id or uuid4()
     with chain.locked(member.shop_id):
         if repeated := Turn.objects.filter(pk=turn_id, conversation__member=member).first():
             return repeated
@@ -54,7 +55,7 @@ def start_turn(
         if last and last.number >= MAX_TURNS:
             raise Conflict("conversation_full", _("This conversation is full. Start a new one."))
         turn = Turn.objects.create(
-            id=turn_id or uuid4(),
+            id=turn_id,
             shop_id=member.shop_id,
             conversation=conversation,
             number=last.number + 1 if last else 1,

@@ -32,20 +32,8 @@ def test_an_approved_refund_is_paid_once(candles, waiting):
     (refund,) = candles.paypal.ledger("refund")
     assert (approved["state"], done["state"], done["decision"]) == ("queued", "succeeded", "needs_approval")
     assert (done["paypal_id"], done["result"]["amount"], refund["amount"]) == (refund["id"], "120.00", "120.00")
-    assert [entry.type for entry in candles.log() if entry.subject == waiting["id"]] == [
-        f"action.{event}"
-        for event in [
-            "proposed",
-            "decided",
-            "pending_approval",
-            "approved",
-            "decided",
-            "queued",
-            "executing",
-            "sent",
-            "succeeded",
-        ]
-    ]
+    events = [entry.type.removeprefix("action.") for entry in candles.log() if entry.subject == waiting["id"]]
+    assert " ".join(events) == "proposed decided pending_approval approved decided queued executing sent succeeded"
 
 
 def test_approvers_are_told_and_the_requester_is_not(candles, waiting, mailoutbox):

@@ -14,7 +14,7 @@ import httpx
 import psutil
 import psycopg
 
-from tests.cast import SimulatedAccount
+from tests.simulated_account import SimulatedAccount
 
 TILLGUARD = Path(sys.executable).with_name("tillguard")
 UNDER_WAY = {"checking", "queued", "executing", "uncertain", "submitted"}

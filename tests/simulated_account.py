@@ -1,0 +1,64 @@
+import httpx
+
+
+class SimulatedAccount:
+    """One account's side of the simulator's controls."""
+
+    def __init__(self, url, account):
+        self.account = account
+        self.http = httpx.Client(base_url=f"{url}/_sim/", verify=False, trust_env=False, timeout=30)
+
+    def post(self, path, **body):
+        response = self.http.post(path, json=body)
+        assert response.is_success, response.text
+        return response.json() if response.content else None
+
+    def configure(self, **settings):
+        return self.post("accounts", account=self.account, **settings)
+
+    def sell(self, amount="250.00", currency="USD", **details):
+        return self.post("sales", account=self.account, amount=amount, currency=currency, **details)["capture_id"]
+
+    def refund_in_dashboard(self, capture_id, amount, **details):
+        return self.post("refunds", capture_id=capture_id, amount=amount, **details)["refund_id"]
+
+    def dispute(self, capture_id, **details):
+        reason = "MERCHANDISE_OR_SERVICE_NOT_RECEIVED"
+        return self.post("disputes", capture_id=capture_id, reason=reason, message="Where is it?", **details)[
+            "dispute_id"
+        ]
+
+    def approve(self, order_id):
+        self.post(f"orders/{order_id}/approve")
+
+    def as_another_caller(self, path, body=None):
+        """Call PayPal's API with the account's credentials, as the shop's web store would. With no body, a GET."""
+        credentials, root = self.configure(), self.http.base_url.join("/")
+        signed_in = self.http.post(
+            root.join("v1/oauth2/token"),
+            auth=(credentials["client_id"], credentials["client_secret"]),
+            data={"grant_type": "client_credentials"},
+        )
+        headers = {"Authorization": f"Bearer {signed_in.json()['access_token']}"}
+        method = "GET" if body is None else "POST"
+        return self.http.request(method, root.join(path), json=body, headers=headers).raise_for_status().json()
+
+    def arm(self, operation, kind, **fault):
+        self.post("faults", account=self.account, operation=operation, kind=kind, **fault)
+
+    def recover(self):
+        self.http.delete("faults", params={"account": self.account}).raise_for_status()
+
+    def ledger(self, kind=None):
+        rows = self.http.get("ledger", params={"account": self.account}).json()["results"]
+        return [row for row in rows if kind in {None, row["kind"]}]
+
+    def refunded(self):
+        return [row["amount"] for row in self.ledger("refund")]
+
+    def requests(self):
+        return self.http.get("requests", params={"account": self.account}).json()["results"]
+
+    def writes(self):
+        """The API calls that could change something, whether or not they did."""
+        return [call for call in self.requests() if call["method"] == "POST" and call["path"].startswith("/v2/")]
