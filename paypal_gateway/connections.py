@@ -13,9 +13,13 @@ from merchants.wording import render
 from paypal_gateway import phrases
 from paypal_gateway.errors import SecretUnreadable
 from paypal_gateway.models import Connection, Environment
+from paypal_gateway.sync import start
 
 
-def connect(*, shop: Shop, environment: Environment, client_id: str, secret: str, actor: Actor) -> Connection:
+def connect(
+    *, shop: Shop, environment: Environment, client_id: str, secret: str, actor: Actor, sync: bool = True
+) -> Connection:
+    """Without `sync` there is no back-fill, polling or webhook until an executor next starts."""
     if environment == Environment.LIVE and not settings.ALLOW_LIVE:
         raise NotAllowed("live_refused", render(phrases.LIVE_REFUSED()))
     sealed = SealedBox(PublicKey(settings.KEYS["seal_public"])).encrypt(secret.encode())
@@ -26,6 +30,8 @@ def connect(*, shop: Shop, environment: Environment, client_id: str, secret: str
         )
         data = {"connection": connection.pk, "environment": environment.value}
         chain.record(shop.pk, "connection.made", actor=actor, data=data)
+        if sync:
+            start(connection)
     return connection
 
 

@@ -32,6 +32,10 @@ class Unanswered(PayPalError, TryLater):
     default_hint = phrases.UNANSWERED
 
 
+class Unreadable(Unanswered):
+    """A whole answer that we cannot use, such as one in a currency that we do not know."""
+
+
 class TurnedAway(PayPalError, TryLater):
     """PayPal did nothing, and may accept the same request later."""
 

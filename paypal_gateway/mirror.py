@@ -7,7 +7,7 @@ from audit import chain
 from merchants.jobs.scheduling import JobType, Queue, schedule
 from merchants.money import Money
 from paypal_gateway import wire
-from paypal_gateway.errors import Unanswered
+from paypal_gateway.errors import Unreadable
 from paypal_gateway.models import Connection, Dispute, Mirrored, Order, Payment, Refund
 from paypal_gateway.search.index import file_payment
 
@@ -26,28 +26,41 @@ def upsert(
     amount: Money,
     created_at: datetime | None,
     read_at: datetime,
+    is_from_search: bool = False,
     **details: Any,
 ) -> Row:
-    """Sources know different details, so a blank never replaces a value, and an older read only fills blanks."""
+    """Sources know different details, so a blank never replaces a value, and an older read only fills blanks.
+
+    Transaction Search counts as older than any direct read. A row is written only when it changes.
+    """
     details = {name: value for name, value in details.items() if value}
-    state = {"status": status, "amount_minor": amount.minor, "currency": amount.currency, "read_at": read_at}
+    state = {
+        "status": status,
+        "amount_minor": amount.minor,
+        "currency": amount.currency,
+        "is_from_search": is_from_search,
+    }
     with chain.locked(connection.shop_id):
         row = model.objects.filter(connection=connection, paypal_id=paypal_id).first()
         earlier_status = row.status if row else None
         if row is None:
             row = model(shop_id=connection.shop_id, connection=connection, paypal_id=paypal_id)
-            changes = state | details | {"created_at": created_at or read_at}
-        elif read_at >= row.read_at:
-            changes = state | details
+            changes = state | details | {"created_at": created_at or read_at, "read_at": read_at}
+        elif (not is_from_search, read_at) >= (not row.is_from_search, row.read_at):
+            differences = {name: value for name, value in (state | details).items() if getattr(row, name) != value}
+            changes = differences and differences | {"read_at": read_at}
         else:
             changes = {name: value for name, value in details.items() if not getattr(row, name)}
+        if not changes:
+            return row
         for name, value in changes.items():
             setattr(row, name, value)
         row.save()
         if isinstance(row, Payment):
             file_payment(row, is_new=earlier_status is None)
-        is_history = earlier_status is None and row.created_at < connection.created_at.replace(microsecond=0)
-        if row.status != earlier_status and not is_history:
+        is_history = row.created_at < connection.created_at.replace(microsecond=0)
+        is_news = not is_history or (earlier_status is not None and not is_from_search)
+        if row.status != earlier_status and is_news:
             schedule(MIRROR_CHANGED, shop_id=connection.shop_id, subject=f"{model._meta.model_name}:{row.pk}")
     return row
 
@@ -63,6 +76,7 @@ def store_capture(connection: Connection, capture: wire.Capture, *, read_at: dat
         amount=capture.amount,
         created_at=capture.create_time,
         read_at=read_at,
+        is_from_search=False,
         fee_minor=fee,
         **context | {name: value for name, value in own.items() if value},
     )
@@ -89,7 +103,7 @@ def store_order(connection: Connection, order: wire.Order, *, read_at: datetime)
     capture = max(first.captures, key=lambda one: one.status not in {"DECLINED", "FAILED"}, default=None)
     amount = first.amount or (capture.amount if capture else None)
     if amount is None:
-        raise Unanswered
+        raise Unreadable
     with chain.locked(connection.shop_id):
         for unit in order.purchase_units:
             _store_unit(connection, order, unit, read_at=read_at)
@@ -106,6 +120,12 @@ def store_order(connection: Connection, order: wire.Order, *, read_at: datetime)
             approval_url=order.link("payer-action", "approve"),
             capture_id=capture.id if capture else "",
         )
+
+
+def expire_order(order: Order, *, read_at: datetime) -> None:
+    with chain.locked(order.shop_id):
+        still_open = Order.objects.filter(pk=order.pk, status__in=Order.OPEN)
+        still_open.update(status=Order.EXPIRED, approval_url="", read_at=read_at)
 
 
 def store_dispute(connection: Connection, dispute: wire.Dispute, *, read_at: datetime, capture_id: str = "") -> Dispute:
@@ -134,7 +154,7 @@ def _store_unit(connection: Connection, order: wire.Order, unit: wire.PurchaseUn
             custom_id=unit.custom_id,
             payer_name=f"{order.payer.given_name} {order.payer.surname}".strip(),
             payer_email=order.payer.email_address,
-            payer_phone=order.payer.phone,
+            payer_phone=order.payer.phone.number,
             note=unit.description,
             items=[item.model_dump() for item in unit.items],
         )

@@ -8,6 +8,9 @@ from django.utils.translation import gettext_lazy as _
 from merchants.money import Money
 from merchants.tenancy import ShopOwned
 
+# PayPal signs mock events for this id, and any developer can aim one at any address.
+MOCK_WEBHOOK_ID = "WEBHOOK_ID"
+
 
 def new_webhook_key() -> str:
     return secrets.token_urlsafe(24)
@@ -26,6 +29,7 @@ class Connection(ShopOwned):
     is_active = models.BooleanField(default=True)
     can_read_disputes = models.BooleanField(default=True)
     webhook_key = models.CharField(max_length=64, unique=True, default=new_webhook_key)
+    webhook_id = models.CharField(max_length=64, blank=True)  # PayPal's. Blank when we only poll.
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -35,17 +39,58 @@ class Connection(ShopOwned):
             models.UniqueConstraint(
                 fields=["environment", "client_id"], condition=models.Q(is_active=True), name="one_shop_per_paypal_app"
             ),
+            models.CheckConstraint(condition=~models.Q(webhook_id=MOCK_WEBHOOK_ID), name="webhook_id_is_not_the_mock"),
         ]
 
 
-class SyncState(ShopOwned):
-    """How far a connection's mirror has read each of PayPal's lists."""
+class Feed(models.TextChoices):
+    HISTORY = "history"
+    TRANSACTIONS = "transactions"
+    DISPUTES = "disputes"
+    EVENTS = "events"
 
-    connection = models.OneToOneField(Connection, on_delete=models.PROTECT, related_name="+")
-    # Transaction Search has been read without a gap between these two.
-    searched_from = models.DateTimeField()
-    searched_until = models.DateTimeField()
-    search_problem = models.JSONField(null=True)  # A message, while PayPal refuses the search.
+
+class Cursor(ShopOwned):
+    """How far one of PayPal's lists has been read. A pass over a list takes a request for each page."""
+
+    connection = models.ForeignKey(Connection, on_delete=models.PROTECT, related_name="+")
+    feed = models.CharField(max_length=16, choices=Feed)
+    read_to = models.DateTimeField()  # It moves backwards for the history.
+    has_caught_up = models.BooleanField(default=False)
+    next_query = models.JSONField(default=dict)  # Empty between passes.
+    pass_began_at = models.DateTimeField()
+    problem = models.JSONField(null=True)  # A message, while PayPal refuses or fails.
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["connection", "feed"], name="one_cursor_per_feed")]
+
+
+class Event(ShopOwned):
+    """An event that has been followed up. Nothing of its body is kept."""
+
+    connection = models.ForeignKey(Connection, on_delete=models.PROTECT, related_name="+")
+    event_id = models.CharField(max_length=100)
+    transmission_id = models.CharField(max_length=100, blank=True)  # Blank while it is known only from the list.
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["connection", "event_id"], name="one_event_per_id"),
+            # Only a CRC of the body is signed, so one real signature could be fitted to any number of bodies.
+            models.UniqueConstraint(
+                fields=["connection", "transmission_id"],
+                condition=~models.Q(transmission_id=""),
+                name="one_event_per_transmission",
+            ),
+        ]
+
+
+class HeldDelivery(ShopOwned):
+    """A delivery that `web` could not verify, kept until the executor has asked PayPal."""
+
+    connection = models.ForeignKey(Connection, on_delete=models.PROTECT, related_name="+")
+    signature = models.JSONField()
+    body = models.BinaryField()  # Emptied when PayPal disowns it.
+    expires_at = models.DateTimeField()
 
 
 class Mirrored(ShopOwned):
@@ -58,6 +103,8 @@ class Mirrored(ShopOwned):
     currency = models.CharField(max_length=3)
     created_at = models.DateTimeField()  # At PayPal.
     read_at = models.DateTimeField()  # When the request for it left, so that a slow answer cannot undo a newer one.
+    is_from_search = models.BooleanField(default=False)  # Known only from Transaction Search, which is hours stale.
+    doubted_status = models.CharField(max_length=64, blank=True)  # What that search said when it last made us read.
 
     class Meta:
         abstract = True
@@ -84,7 +131,10 @@ class Payment(Mirrored):
     items = models.JSONField(default=list)  # [{"name", "quantity"}]
 
     class Meta(Mirrored.Meta):
-        indexes = [models.Index(fields=["connection", "-created_at"], name="payment_by_time")]
+        indexes = [
+            models.Index(fields=["connection", "-created_at"], name="payment_by_time"),
+            models.Index(fields=["connection", "status", "created_at"], name="payment_by_status"),
+        ]
 
 
 class SearchTerm(ShopOwned):
@@ -107,17 +157,23 @@ class Refund(Mirrored):
     invoice_id = models.TextField(blank=True)
 
     class Meta(Mirrored.Meta):
-        indexes = [models.Index(fields=["connection", "capture_id"], name="refund_by_capture")]
+        indexes = [
+            models.Index(fields=["connection", "capture_id"], name="refund_by_capture"),
+            models.Index(fields=["connection", "status", "created_at"], name="refund_by_status"),
+        ]
 
 
 class Order(Mirrored):
+    OPEN = frozenset({"CREATED", "SAVED", "PAYER_ACTION_REQUIRED", "APPROVED"})
+    EXPIRED = "EXPIRED"  # Our word: PayPal only forgets the order.
+
     invoice_id = models.TextField(blank=True)
     description = models.TextField(blank=True)
     approval_url = models.TextField(blank=True)
     capture_id = models.CharField(max_length=64, blank=True)
 
     class Meta(Mirrored.Meta):
-        pass
+        indexes = [models.Index(fields=["connection", "status", "created_at"], name="order_by_status")]
 
 
 class Dispute(Mirrored):

@@ -20,6 +20,7 @@ _STATUSES = {
         "FAILED": _("failed"),
         "CANCELLED": _("cancelled"),
         "VOIDED": _("cancelled"),
+        "EXPIRED": _("expired"),
         "OPEN": _("open"),
         "WAITING_FOR_SELLER_RESPONSE": _("waiting for the shop"),
         "WAITING_FOR_BUYER_RESPONSE": _("waiting for the buyer"),
@@ -48,6 +49,13 @@ LIVE_REFUSED = phrase(
 )
 FORBIDDEN = phrase(
     "paypal.forbidden", _("The shop's PayPal app lacks this feature. An owner can enable it in PayPal's dashboard.")
+)
+SEARCH_FORBIDDEN = phrase(
+    "paypal.search_forbidden",
+    _(
+        "Transaction Search is not enabled for the shop's PayPal app, so past sales cannot be read. "
+        "An owner can enable it in PayPal's dashboard; the change can take hours."
+    ),
 )
 UNKNOWN = phrase("paypal.unknown", _("PayPal does not know this id. Check it, and that it is the shop's own."))
 REJECTED = phrase(

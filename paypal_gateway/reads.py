@@ -11,7 +11,7 @@ from merchants.jobs.scheduling import JobType, Queue, schedule, scheduled_subjec
 from merchants.models import Shop
 from paypal_gateway import mirror, wire
 from paypal_gateway.client import PayPal
-from paypal_gateway.errors import Forbidden, Rejected, Unknown
+from paypal_gateway.errors import Forbidden, Rejected, Unknown, Unreadable
 from paypal_gateway.models import Connection, Dispute, Mirrored, Order, Payment, Refund
 
 logger = logging.getLogger(__name__)
@@ -83,23 +83,35 @@ READERS: dict[type[Mirrored], Callable[[PayPal, str], Mirrored]] = {
 
 
 def request_look_up(connection: Connection, model: type[Mirrored], paypal_id: str) -> None:
-    schedule(LOOK_UP, shop_id=connection.shop_id, subject=_subject(connection, model, paypal_id))
+    schedule(LOOK_UP, shop_id=connection.shop_id, subject=subject_for(connection, model, paypal_id))
 
 
 def is_looking_up(connection: Connection, model: type[Mirrored], paypal_id: str) -> bool:
-    return _subject(connection, model, paypal_id) in scheduled_subjects(LOOK_UP)
+    return subject_for(connection, model, paypal_id) in scheduled_subjects(LOOK_UP)
 
 
 def look_up(shop: Shop, subject: str) -> None:
-    connection_id, kind, paypal_id = subject.split(":")
-    reader = next(reader for model, reader in READERS.items() if model._meta.model_name == kind)
+    connection, model, paypal_id = named_by(subject)
+    with suppress(Unknown):
+        read_if_possible(PayPal(connection), model, paypal_id)
+
+
+def read_if_possible(paypal: PayPal, model: type[Mirrored], paypal_id: str) -> None:
+    """Gives up on what asking again would not mend. Raises Unknown, and faults that should pass."""
     try:
-        reader(PayPal(Connection.objects.get(pk=connection_id)), paypal_id)
+        READERS[model](paypal, paypal_id)
     except Unknown:
-        pass
-    except Rejected as error:
-        logger.warning("PayPal refused a look-up for %s: %s", shop.pk, error)
+        raise
+    except (Rejected, Unreadable) as error:
+        logger.warning("Could not read %s for %s: %r", paypal_id, paypal.connection.shop_id, error)
 
 
-def _subject(connection: Connection, model: type[Mirrored], paypal_id: str) -> str:
+def subject_for(connection: Connection, model: type[Mirrored], paypal_id: str) -> str:
+    """How a job names one of PayPal's objects."""
     return f"{connection.pk}:{model._meta.model_name}:{paypal_id}"
+
+
+def named_by(subject: str) -> tuple[Connection, type[Mirrored], str]:
+    connection_id, kind, paypal_id = subject.split(":")
+    model = next(model for model in READERS if model._meta.model_name == kind)
+    return Connection.objects.get(pk=connection_id), model, paypal_id

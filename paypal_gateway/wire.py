@@ -17,7 +17,7 @@ from pydantic import (
 
 from merchants.money import Money
 from merchants.text import storable
-from paypal_gateway.errors import Unanswered
+from paypal_gateway.errors import Unreadable
 
 
 def _money(value: Any) -> Money:
@@ -48,7 +48,7 @@ class Resource(BaseModel):
         try:
             return cls.model_validate(answer)
         except ValidationError as error:
-            raise Unanswered from error
+            raise Unreadable from error
 
 
 class Link(Resource):
@@ -108,11 +108,21 @@ class PurchaseUnit(Resource):
     refunds: list[Refund] = Field([], validation_alias=AliasPath("payments", "refunds"))
 
 
+class Phone(Resource):
+    country_code: Text = ""
+    national_number: Text = ""
+
+    @property
+    def number(self) -> str:
+        is_whole = self.country_code and self.national_number
+        return f"+{self.country_code}{self.national_number}" if is_whole else self.national_number
+
+
 class Payer(Resource):
     given_name: Text = Field("", validation_alias=AliasPath("name", "given_name"))
     surname: Text = Field("", validation_alias=AliasPath("name", "surname"))
     email_address: Text = ""
-    phone: Text = Field("", validation_alias=AliasPath("phone", "phone_number", "national_number"))
+    phone: Phone = Field(Phone(), validation_alias=AliasPath("phone", "phone_number"))
 
 
 class Order(Linked):

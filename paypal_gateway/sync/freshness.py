@@ -6,9 +6,8 @@ from datetime import datetime, timedelta
 from django.utils.translation import gettext_lazy as _
 
 from merchants.wording import Message, phrase
-from paypal_gateway.models import Connection, SyncState
-
-HISTORY = timedelta(days=180)  # As long as PayPal allows a refund.
+from paypal_gateway.models import Connection, Cursor, Feed
+from paypal_gateway.sync.scheduling import HISTORY, RECENT, history_start
 
 _NOTHING_FOUND = phrase(
     "search.nothing_found",
@@ -16,6 +15,7 @@ _NOTHING_FOUND = phrase(
 )
 _AS_OF = phrase("sync.as_of", _("PayPal's list of payments is read up to {at}; a sale can take 3 hours to appear."))
 _FILLING = phrase("sync.filling", _("Past payments are still being read from PayPal: {percent}% so far."))
+_HELD_UP = phrase("sync.held_up", "{freshness} {problem}")
 _NOT_READ = phrase("sync.not_read", _("PayPal's list of payments has not been read yet."))
 
 
@@ -28,29 +28,27 @@ class Progress:
 
 
 def progress(connection: Connection) -> Progress:
-    state = SyncState.objects.filter(connection=connection).first()
-    if state is None:
+    cursors = {cursor.feed: cursor for cursor in Cursor.objects.filter(connection=connection)}
+    if not cursors:
         return Progress(percent=0, is_done=False, as_of=None, problem=None)
-    left = max(state.searched_from - history_start(connection), timedelta(0))
+    history, recent, disputes = cursors[Feed.HISTORY], cursors[Feed.TRANSACTIONS], cursors[Feed.DISPUTES]
+    is_done = history.has_caught_up and recent.has_caught_up and (disputes.has_caught_up or bool(disputes.problem))
+    unread = history.read_to - history_start(connection) + (timedelta(0) if recent.has_caught_up else RECENT)
     return Progress(
-        percent=max(0, int(100 * (1 - left / HISTORY))),
-        is_done=not left,
-        as_of=state.searched_until if state.searched_until > state.searched_from else None,
-        problem=state.search_problem,
+        percent=100 if is_done else min(99, int(100 * (1 - unread / HISTORY))),
+        is_done=is_done,
+        as_of=recent.read_to if recent.has_caught_up else None,
+        problem=recent.problem or history.problem,
     )
-
-
-def history_start(connection: Connection) -> datetime:
-    return connection.created_at.replace(microsecond=0) - HISTORY
 
 
 def freshness(connection: Connection) -> Message:
     state = progress(connection)
-    if state.problem:
-        return state.problem
     if state.as_of is None:
-        return _NOT_READ()
-    return _AS_OF(at=state.as_of) if state.is_done else _FILLING(percent=state.percent)
+        extent = _NOT_READ()
+    else:
+        extent = _AS_OF(at=state.as_of) if state.is_done else _FILLING(percent=state.percent)
+    return _HELD_UP(freshness=extent, problem=state.problem) if state.problem else extent
 
 
 def nothing_found(connection: Connection) -> Message:

@@ -17,7 +17,7 @@ class Till:
 
     def __init__(self, shop):
         self.connection = connect(
-            shop=shop, environment=Environment.SIMULATOR, client_id=shop.pk, secret="unused", actor=SETUP
+            shop=shop, environment=Environment.SIMULATOR, client_id=shop.pk, secret="unused", actor=SETUP, sync=False
         )
 
     def add(self, capture_id, name="", amount="10.00 USD", ago=timedelta(days=100), **details):

@@ -1,0 +1,141 @@
+"""What a row of Transaction Search means for the mirror. It is hours stale, so it never overrules a direct read."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from typing import Any, Literal
+
+from django.db.models import Sum
+from pydantic import AliasPath, AwareDatetime, Field
+
+from audit import chain
+from merchants.money import Money
+from paypal_gateway import wire
+from paypal_gateway.mirror import upsert
+from paypal_gateway.models import Connection, Mirrored, Payment, Refund
+from paypal_gateway.selectors import mirrored
+from paypal_gateway.sync.watching import read_soon
+
+_PAYOUT = "T0001"
+_MONEY_BACK = {"T1107", "T1106", "T1201"}  # A refund, a reversal and a chargeback.
+# What each of the search's letters can stand for. The first is assumed until the object is read.
+_PAYMENT_STATUSES = {
+    "S": ("COMPLETED", "PARTIALLY_REFUNDED", "REFUNDED"),
+    "P": ("PENDING",),
+    "D": ("DECLINED", "FAILED"),
+    "V": ("REFUNDED", "REVERSED"),
+}
+_REFUND_STATUSES = {"S": ("COMPLETED",), "P": ("PENDING",), "D": ("FAILED", "CANCELLED"), "V": ("CANCELLED", "FAILED")}
+
+
+class _Info(wire.Resource):
+    transaction_id: wire.Id
+    transaction_event_code: str
+    transaction_status: Literal["S", "P", "D", "V"]
+    transaction_initiation_date: AwareDatetime
+    transaction_amount: wire.Amount
+    signed_value: str = Field(validation_alias=AliasPath("transaction_amount", "value"))
+    fee_amount: wire.Amount | None = None
+    paypal_reference_id: wire.Id | Literal[""] = ""
+    invoice_id: wire.Text = ""
+    custom_field: wire.Text = ""
+    transaction_subject: wire.Text = ""
+    transaction_note: wire.Text = ""
+
+
+class _Payer(wire.Resource):
+    given_name: wire.Text = Field("", validation_alias=AliasPath("payer_name", "given_name"))
+    surname: wire.Text = Field("", validation_alias=AliasPath("payer_name", "surname"))
+    full_name: wire.Text = Field("", validation_alias=AliasPath("payer_name", "alternate_full_name"))
+    email_address: wire.Text = ""
+    phone_number: wire.Phone = wire.Phone()
+
+
+class _Item(wire.Resource):
+    name: wire.Text = Field("", validation_alias="item_name")
+    quantity: wire.Text = Field("1", validation_alias="item_quantity")
+
+
+class Transaction(wire.Resource):
+    info: _Info = Field(validation_alias="transaction_info")
+    payer: _Payer = Field(_Payer(), validation_alias="payer_info")
+    items: list[_Item] = Field([], validation_alias=AliasPath("cart_info", "item_details"))
+
+
+def take_in(connection: Connection, rows: Sequence[Transaction], *, read_at: datetime) -> None:
+    """The statement also holds fees, withdrawals and the shop's own purchases, which are left out."""
+    with chain.locked(connection.shop_id):
+        for row in rows:
+            code, is_debit = row.info.transaction_event_code, row.info.signed_value.startswith("-")
+            if code.startswith("T00") and code != _PAYOUT and not is_debit:
+                _take_payment(connection, row, read_at)
+            elif code in _MONEY_BACK and is_debit and row.info.paypal_reference_id:
+                _take_refund(connection, row.info, read_at)
+
+
+def _take_payment(connection: Connection, row: Transaction, read_at: datetime) -> None:
+    info, payer = row.info, row.payer
+    amount, fee = info.transaction_amount, info.fee_amount
+    statuses = _PAYMENT_STATUSES[info.transaction_status]
+    payment = upsert(
+        Payment,
+        connection,
+        info.transaction_id,
+        status=_after_refunds(connection, info.transaction_id, amount) if statuses[0] == "COMPLETED" else statuses[0],
+        **_common(info, read_at),
+        custom_id=info.custom_field,
+        fee_minor=fee.minor if fee and fee.currency == amount.currency else 0,
+        payer_name=f"{payer.given_name} {payer.surname}".strip() or payer.full_name,
+        payer_email=payer.email_address,
+        payer_phone=payer.phone_number.number,
+        note=info.transaction_subject or info.transaction_note,
+        items=[item.model_dump() for item in row.items],
+    )
+    # "Reversed" does not say how much went back.
+    is_vague = payment.is_from_search and info.transaction_status == "V"
+    _read_if_in_doubt(connection, payment, info.transaction_status, agreeing=() if is_vague else statuses)
+
+
+def _take_refund(connection: Connection, info: _Info, read_at: datetime) -> None:
+    statuses = _REFUND_STATUSES[info.transaction_status]
+    earlier = mirrored(Refund, connection, info.transaction_id)
+    common = _common(info, read_at)
+    refund = upsert(
+        Refund, connection, info.transaction_id, status=statuses[0], capture_id=info.paypal_reference_id, **common
+    )
+    _read_if_in_doubt(connection, refund, info.transaction_status, agreeing=statuses)
+    if earlier and earlier.status == refund.status:
+        return
+    payment = mirrored(Payment, connection, refund.capture_id)
+    if payment and not payment.is_from_search:
+        read_soon(connection, Payment, payment.paypal_id)
+    elif payment and payment.status in Payment.PAID and not payment.doubted_status:
+        status = _after_refunds(connection, payment.paypal_id, payment.amount)
+        unchanged: dict[str, Any] = {"amount": payment.amount, "created_at": None, "read_at": payment.read_at}
+        upsert(Payment, connection, payment.paypal_id, status=status, is_from_search=True, **unchanged)
+
+
+def _common(info: _Info, read_at: datetime) -> dict[str, Any]:
+    return {
+        "amount": info.transaction_amount,
+        "created_at": info.transaction_initiation_date,
+        "read_at": read_at,
+        "is_from_search": True,
+        "invoice_id": info.invoice_id,
+    }
+
+
+def _after_refunds(connection: Connection, capture_id: str, amount: Money) -> str:
+    """A sale's row stays "successful" whatever is refunded, and its refunds may be read before or after it."""
+    refunds = Refund.objects.filter(connection=connection, capture_id=capture_id, currency=amount.currency)
+    returned = refunds.exclude(status__in=Refund.VOID).aggregate(minor=Sum("amount_minor", default=0))["minor"]
+    if not returned:
+        return "COMPLETED"
+    return "REFUNDED" if returned >= amount.minor else "PARTIALLY_REFUNDED"
+
+
+def _read_if_in_doubt(connection: Connection, row: Mirrored, letter: str, *, agreeing: Collection[str]) -> None:
+    """Once for each thing that the search says, since it will go on saying it for hours."""
+    if row.status not in agreeing and row.doubted_status != letter:
+        row.doubted_status = letter
+        row.save(update_fields=["doubted_status"])
+        read_soon(connection, type(row), row.paypal_id)
