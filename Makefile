@@ -19,6 +19,14 @@ lint: install
 soak: install
 	$(BIN)/python -m tests.faults.soak $(if $(SEED),--seed $(SEED)) $(if $(COUNT),--count $(COUNT))
 
+messages: install
+	$(BIN)/python -m django makemessages --settings tests.settings --locale ar --no-location --no-obsolete --no-wrap \
+		--ignore tests --ignore simulator --ignore build --ignore dist
+	@$(UV) sync --frozen --quiet
+
+screenshots: install
+	SCREENSHOTS=docs/screenshots $(BIN)/pytest tests/e2e/test_story.py
+
 install: $(UV)
 	@$(UV) sync --frozen --quiet
 

@@ -1,15 +1,17 @@
 """What every page of a shop shares: sign-in, membership, the shop's scope and language, and refusals."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, cast
 
 from django.contrib.auth.views import redirect_to_login
-from django.http import Http404, HttpRequest, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils import translation
 from django.utils.cache import add_never_cache_headers
+from django_htmx.middleware import HtmxDetails
 
+from audit.format import sha256
 from merchants.errors import Refused
 from merchants.models import Member, Shop, User
 from merchants.roles import Permission
@@ -23,6 +25,7 @@ P = ParamSpec("P")
 class ShopRequest(HttpRequest):
     member: Member
     shop: Shop
+    htmx: HtmxDetails
 
 
 def shop_page(
@@ -33,12 +36,13 @@ def shop_page(
     def decorate(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
         @wraps(view)
         def page(plain_request: HttpRequest, shop: str, **parameters: Any) -> HttpResponseBase:
-            if not isinstance(plain_request.user, User):
-                return redirect_to_login(plain_request.get_full_path())
-            member = memberships(plain_request.user).filter(shop=shop).first()
+            request = cast(ShopRequest, plain_request)
+            if not isinstance(request.user, User):
+                # The page's script offers the sign-in itself, and keeps what was typed.
+                return HttpResponse(status=401) if request.htmx else redirect_to_login(request.get_full_path())
+            member = memberships(request.user).filter(shop=shop).first()
             if member is None:
                 raise Http404
-            request = cast(ShopRequest, plain_request)
             request.member, request.shop = member, member.shop
             with in_shop(member.shop), translation.override(member.language):
                 try:
@@ -46,7 +50,7 @@ def shop_page(
                         member.require(needs)
                     response = view(request, **parameters)
                 except Refused as refusal:
-                    response = render(request, "refused.html", {"refusal": refusal}, status=refusal.status)
+                    response = _refused(request, refusal)
             response["Content-Language"] = member.language
             add_never_cache_headers(response)
             return response
@@ -54,3 +58,25 @@ def shop_page(
         return page
 
     return decorate
+
+
+def fragments(request: HttpRequest, template: str, context: Mapping[str, Any], *, status: int = 200) -> HttpResponse:
+    """An answer to htmx. Each fragment names its own place, so an answer of any other kind changes nothing."""
+    response = render(request, template, context, status=status)
+    response["Tillguard-Fragments"] = "1"
+    return response
+
+
+def unchanged() -> HttpResponse:
+    return HttpResponse(status=204)
+
+
+def version_of(*shown: object) -> str:
+    """A page sends this back when it polls, and is redrawn only if it differs."""
+    return sha256(repr(shown).encode())[:10]
+
+
+def _refused(request: ShopRequest, refusal: Refused) -> HttpResponse:
+    if request.htmx:
+        return fragments(request, "components/refusal.html", {"refusal": refusal}, status=refusal.status)
+    return render(request, "refused.html", {"refusal": refusal}, status=refusal.status)

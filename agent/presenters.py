@@ -1,0 +1,94 @@
+"""A conversation as its page shows it. What a card says, the reply does not say again."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import UUID, uuid4
+
+from django.db.models import QuerySet
+
+from agent.models import Step, Turn
+from approvals.catalogue import READ_TOOLS
+from approvals.presenters.cards import Card, cards_of
+from approvals.presenters.payments import Sale, sales_by_id
+from approvals.selectors import actions
+from merchants.models import Member
+from merchants.pages import version_of
+from merchants.wording import Message
+from paypal_gateway.connections import active_connection
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer:
+    """What came of one step."""
+
+    card: Card | None = None
+    sentence: Message | None = None
+    problem: str = ""
+    sales: list[Sale] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exchange:
+    id: UUID
+    conversation_id: UUID
+    number: int
+    version: str
+    is_running: bool
+    language: str
+    message: str
+    customer_text: str
+    answers: list[Answer]
+    remark: Message | None
+    about: Sale | None
+    candidates: list[Sale]
+    next_turn_id: UUID = field(default_factory=uuid4)
+
+
+def exchanges_of(turns: QuerySet[Turn], *, member: Member) -> list[Exchange]:
+    rows = list(turns.order_by("number").prefetch_related("steps"))
+    if not rows:
+        return []
+    action_ids = [step.action_id for turn in rows for step in turn.steps.all() if step.action_id]
+    cards = {card.id: card for card in cards_of(actions().filter(pk__in=action_ids), member=member)}
+    sales = sales_by_id(active_connection(), {one for turn in rows for one in _capture_ids_in(turn)})
+    return [_exchange(turn, cards, sales) for turn in rows]
+
+
+def _exchange(turn: Turn, cards: dict[UUID, Card], sales: dict[str, Sale]) -> Exchange:
+    answers = [answer for step in turn.steps.all() if (answer := _answer(step, turn, cards, sales))]
+    return Exchange(
+        id=turn.pk,
+        conversation_id=turn.conversation_id,
+        number=turn.number,
+        version=version_of(turn.status, len(answers)),
+        is_running=turn.status == Turn.Status.RUNNING,
+        language=turn.language,
+        message=turn.message,
+        customer_text=turn.customer_text,
+        answers=answers,
+        remark=turn.remark,
+        about=sales.get(turn.about),
+        candidates=[sales[one] for one in turn.candidates if one in sales],
+    )
+
+
+def _answer(step: Step, turn: Turn, cards: dict[UUID, Card], sales: dict[str, Sale]) -> Answer | None:
+    if step.action_id:
+        return Answer(card=cards[step.action_id].in_language(turn.language))
+    if step.result is not None:
+        listed = [sales[one] for one in _capture_ids_of(step.result) if one in sales]
+        return Answer(sentence=READ_TOOLS[step.tool].sentence(step.result), sales=listed)
+    return Answer(problem=step.problem) if step.problem else None
+
+
+def _capture_ids_in(turn: Turn) -> Iterator[str]:
+    yield from [*turn.candidates, turn.about]
+    for step in turn.steps.all():
+        yield from _capture_ids_of(step.result or {})
+
+
+def _capture_ids_of(result: dict[str, Any]) -> list[str]:
+    """A refund stands for its payment, whose row shows it."""
+    documents = result.get("results", [result])
+    return list(dict.fromkeys(document["capture_id"] for document in documents if document.get("capture_id")))

@@ -1,0 +1,61 @@
+"""How each operation is offered."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+
+@dataclass(frozen=True)
+class Button:
+    operation: str
+    label: StrOrPromise
+    look: Literal["primary", "plain", "danger", "quiet"]
+    # With any of these it takes two steps: the first opens a panel, and `final_label` is on the second.
+    final_label: StrOrPromise = ""
+    warning: StrOrPromise = ""
+    note_label: StrOrPromise = ""
+
+
+_HOW_DO_YOU_KNOW = _("How do you know? Your note goes into the log.")
+
+BUTTONS = {
+    button.operation: button
+    for button in (
+        Button("confirm", _("Confirm"), "primary"),
+        Button("approve", _("Approve"), "primary"),
+        Button("release", _("Release"), "primary"),
+        Button(
+            "reject",
+            _("Reject"),
+            "danger",
+            final_label=_("Reject this request"),
+            note_label=_("Why not? The person who asked sees this."),
+        ),
+        Button("cancel", _("Cancel request"), "quiet"),
+        Button("reconcile", _("Check with PayPal again"), "quiet"),
+        Button(
+            "resend",
+            _("Send again"),
+            "plain",
+            final_label=_("It is not in PayPal: send it again"),
+            warning=_("Look in PayPal first. If the first request did arrive, the money could move twice."),
+        ),
+        Button(
+            "settle_succeeded",
+            _("It went through"),
+            "plain",
+            final_label=_("Record it as done"),
+            note_label=_HOW_DO_YOU_KNOW,
+        ),
+        Button(
+            "settle_failed",
+            _("It did not go through"),
+            "plain",
+            final_label=_("Record it as failed"),
+            note_label=_HOW_DO_YOU_KNOW,
+        ),
+        Button("dismiss", _("Dismiss"), "plain"),
+    )
+}

@@ -1,0 +1,188 @@
+"""The card: an action as one member sees it, the same on every page and for every tool."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Self
+from uuid import UUID
+
+from django.db.models import Max, Prefetch, QuerySet
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from approvals import jobs, states
+from approvals.catalogue import sentence_of
+from approvals.decisions.operations import available
+from approvals.models import Action, Signoff
+from approvals.presenters.buttons import BUTTONS, Button
+from approvals.presenters.payments import Sale, sales_of
+from approvals.presenters.standing import advice_for, tone_of, verdict_of
+from approvals.presenters.terms import Term, terms_of
+from approvals.selectors import needing_attention
+from approvals.states import State
+from audit.selectors import entries
+from merchants.jobs.scheduling import scheduled_subjects
+from merchants.models import Member
+from merchants.pages import version_of
+from merchants.roles import Role
+from merchants.wording import Message
+from paypal_gateway.models import Order, Payment
+
+_SIGNOFFS: dict[str, StrOrPromise] = {
+    Signoff.Kind.CONFIRMED: _("Confirmed by"),
+    Signoff.Kind.APPROVED: _("Approved by"),
+    Signoff.Kind.REJECTED: _("Rejected by"),
+    Signoff.Kind.RELEASED: _("Released by"),
+    Signoff.Kind.CANCELLED: _("Cancelled by"),
+    Signoff.Kind.SETTLED: _("Settled by hand by"),
+    Signoff.Kind.RESENT: _("Sent again by"),
+    Signoff.Kind.DISMISSED: _("Dismissed by"),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Signature:
+    label: StrOrPromise
+    name: str
+    at: datetime
+    note: str
+    stands: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Card:
+    id: UUID
+    url: str
+    language: str
+    version: str
+    pace: str  # How often it is worth asking about: "fast", "slow", or not at all.
+
+    sentence: Message
+    terms: list[Term]
+    terms_hash: str
+    is_to_confirm: bool
+    sale: Sale | None
+
+    requester: str
+    words: str
+    asked_at: datetime
+
+    state: State
+    tone: str
+    verdict: StrOrPromise
+    reasons: list[Message]
+    notice: Message | None
+    advice: StrOrPromise
+    approvals_missing: int  # Zero also when the reader's own approval is all that it needs.
+    needs_an_owner: bool
+    expires_at: datetime | None
+    signatures: list[Signature]
+    paypal_id: str
+    buyer_link: str
+    is_being_checked: bool
+    checked_at: datetime | None
+    buttons: list[Button]
+
+    def in_language(self, language: str) -> Self:
+        return replace(self, language=language)
+
+
+def cards_of(actions: QuerySet[Action], *, member: Member) -> list[Card]:
+    """`actions` comes from `approvals.selectors`."""
+    signoffs = Prefetch("signoffs", Signoff.objects.select_related("member__user").order_by("pk"))
+    rows = list(actions.select_related("dispatch").prefetch_related(signoffs))
+    if not rows:
+        return []
+    around = _Surroundings(rows, shop_id=member.shop_id)
+    return [_card(action, member, around) for action in rows]
+
+
+class _Surroundings:
+    """What the cards show beyond their own rows, read once for all of them."""
+
+    def __init__(self, actions: Sequence[Action], *, shop_id: str) -> None:
+        ids = [action.pk for action in actions]
+        self.needing_attention = set(needing_attention().filter(pk__in=ids).values_list("pk", flat=True))
+        self.being_checked = scheduled_subjects(jobs.RECONCILE)
+        checks = entries(shop_id).filter(subject__in=map(str, ids), type="action.reconciled")
+        self.checked_at = dict(checks.order_by().values_list("subject").annotate(Max("at")))
+        orders = Order.objects.filter(paypal_id__in=_each("order_id", actions))
+        self._orders = {(order.connection_id, order.paypal_id): order for order in orders}
+        capture_ids = _each("capture_id", actions) | {order.capture_id for order in orders}
+        payments = list(Payment.objects.filter(paypal_id__in=capture_ids))
+        keys = ((payment.connection_id, payment.paypal_id) for payment in payments)
+        self._sales = dict(zip(keys, sales_of(payments), strict=True))
+
+    def sale_of(self, action: Action) -> Sale | None:
+        order = self._order_of(action)
+        sale = self._sales.get((action.connection_id, order.capture_id if order else _named("capture_id", action)))
+        return sale and sale.apart_from(action.pk)
+
+    def buyer_link_of(self, action: Action) -> str:
+        order, link = self._order_of(action), _named("approval_url", action)
+        is_paid = order and order.capture_id
+        return link if link.startswith(("https://", "http://")) and not is_paid else ""
+
+    def _order_of(self, action: Action) -> Order | None:
+        return self._orders.get((action.connection_id, _named("order_id", action)))
+
+
+def _named(name: str, action: Action) -> str:
+    return action.arguments.get(name) or (action.result or {}).get(name) or ""
+
+
+def _each(name: str, actions: Iterable[Action]) -> set[str]:
+    return {_named(name, action) for action in actions} - {""}
+
+
+def _card(action: Action, member: Member, around: _Surroundings) -> Card:
+    state, operations, sale = State(action.state), available(action, member), around.sale_of(action)
+    is_to_confirm = "confirm" in operations
+    needs_attention, is_being_checked = action.pk in around.needing_attention, str(action.pk) in around.being_checked
+    checked_at = around.checked_at.get(str(action.pk))
+    signoffs = list(action.signoffs.all())
+    approvals = sum(one.kind == Signoff.Kind.APPROVED and one.stands for one in signoffs)
+    missing = max(action.approvals_needed - approvals, 1) if state == State.PENDING_APPROVAL else 0
+    row = (state, action.moved_at, action.reasons, action.notice, action.paypal_id, len(signoffs))
+    return Card(
+        id=action.pk,
+        url=action.get_absolute_url(),
+        language=member.language,
+        version=version_of(row, operations, sale, needs_attention, is_being_checked, checked_at),
+        pace=_pace(state, needs_attention=needs_attention, is_being_checked=is_being_checked),
+        sentence=sentence_of(action),
+        terms=terms_of(action, in_full=is_to_confirm),
+        terms_hash=action.terms_hash,
+        is_to_confirm=is_to_confirm,
+        sale=sale,
+        requester=action.requester.name,
+        words=action.words,
+        asked_at=action.created_at,
+        state=state,
+        tone=tone_of(state),
+        verdict=verdict_of(action),
+        reasons=[reason["message"] for reason in action.reasons if reason["decision"] == action.decision],
+        notice=action.notice["message"] if action.notice else None,
+        advice=advice_for(action) if needs_attention else "",
+        approvals_missing=0 if missing == 1 and "approve" in operations else missing,
+        needs_an_owner=action.approver_role == Role.OWNER,
+        expires_at=action.expires_at if state in states.WAITING else None,
+        signatures=[_signature(signoff) for signoff in signoffs],
+        paypal_id=action.paypal_id,
+        buyer_link=around.buyer_link_of(action),
+        is_being_checked=is_being_checked,
+        checked_at=checked_at,
+        buttons=[button for name, button in BUTTONS.items() if name in operations],
+    )
+
+
+def _pace(state: State, *, needs_attention: bool, is_being_checked: bool) -> str:
+    if needs_attention or state in states.WAITING:
+        return "slow"
+    return "fast" if state in states.OPEN or is_being_checked else ""
+
+
+def _signature(signoff: Signoff) -> Signature:
+    return Signature(
+        label=_SIGNOFFS[signoff.kind], name=signoff.member.name, at=signoff.at, note=signoff.note, stands=signoff.stands
+    )

@@ -1,0 +1,79 @@
+"""The pages that list cards, and the one poll that keeps every card on a page true."""
+
+from dataclasses import dataclass
+from typing import Self
+from uuid import UUID
+
+from django.conf import settings
+from django.core.exceptions import BadRequest
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from approvals import states
+from approvals.presenters.cards import cards_of
+from approvals.presenters.inboxes import INBOXES, SHOWN_AT_ONCE, front_of
+from approvals.selectors import actions
+from merchants.pages import ShopRequest, fragments, shop_page, unchanged
+
+RECENT = 10
+
+
+@dataclass(frozen=True)
+class Seen:
+    """A card as the page has it."""
+
+    action_id: UUID
+    language: str
+    version: str
+
+    @classmethod
+    def read(cls, token: str) -> Self:
+        action_id, language, version = token.split(".")
+        if language not in dict(settings.LANGUAGES):
+            raise ValueError(language)
+        return cls(UUID(action_id), language, version)
+
+
+@require_safe
+@shop_page()
+def approvals(request: ShopRequest) -> HttpResponse:
+    decided = actions().exclude(state__in=states.EXPIRING).order_by("-created_at")[:RECENT]
+    context = {
+        "waiting": cards_of(front_of("approval"), member=request.member),
+        "unreleased": cards_of(front_of("release"), member=request.member),
+        "recent": cards_of(decided, member=request.member),
+        "shown_at_once": SHOWN_AT_ONCE,
+    }
+    return render(request, "approvals/approvals.html", context)
+
+
+@require_safe
+@shop_page()
+def attention(request: ShopRequest) -> HttpResponse:
+    context = {"cards": cards_of(front_of("attention"), member=request.member), "shown_at_once": SHOWN_AT_ONCE}
+    return render(request, "approvals/attention.html", context)
+
+
+@require_safe
+@shop_page()
+def cards(request: ShopRequest) -> HttpResponse:
+    """The page's cards that have changed, and those that have joined its inboxes."""
+    try:
+        seen = {one.action_id: one for one in map(Seen.read, request.GET.getlist("seen"))}
+    except ValueError:
+        raise BadRequest from None
+    changed = [
+        card.in_language(seen[card.id].language)
+        for card in cards_of(actions().filter(pk__in=seen), member=request.member)
+        if card.version != seen[card.id].version
+    ]
+    arrivals = []
+    for inbox in INBOXES.keys() & request.GET.getlist("inbox"):
+        if new := set(front_of(inbox).values_list("pk", flat=True)) - seen.keys():
+            arrivals.append(
+                (inbox, cards_of(actions().filter(pk__in=new).order_by("created_at"), member=request.member))
+            )
+    if not changed and not arrivals:
+        return unchanged()
+    return fragments(request, "approvals/changes.html", {"changed": changed, "arrivals": arrivals})

@@ -1,0 +1,48 @@
+// Small conveniences. Every form works without them.
+
+const CLICKS = {
+  "[data-fill]"(button) {
+    const field = document.getElementById(button.dataset.fill);
+    field.value = button.value;
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+    field.focus();
+  },
+
+  async "[data-copy]"(button) {
+    // Browsers offer the clipboard only over HTTPS and on loopback.
+    if (!navigator.clipboard) return getSelection().selectAllChildren(button.previousElementSibling);
+    await navigator.clipboard.writeText(button.dataset.copy);
+    button.textContent = button.dataset.copied;
+  },
+
+  "[data-line]"(link, event) {
+    event.preventDefault();
+    const editor = document.querySelector(link.hash);
+    const lines = editor.value.split("\n");
+    const index = Math.min(link.dataset.line, lines.length) - 1;
+    const start = lines.slice(0, index).reduce((length, line) => length + line.length + 1, 0);
+    editor.focus();
+    editor.setSelectionRange(start, start + lines[index].length);
+    editor.scrollTop = (editor.scrollHeight * index) / lines.length - editor.clientHeight / 3;
+  },
+
+  "[data-forgets-drafts] button"() {
+    sessionStorage.clear();
+  },
+};
+
+const menu = document.querySelector(".menu");
+
+document.addEventListener("click", (event) => {
+  if (!menu.contains(event.target)) menu.open = false;
+  for (const [selector, act] of Object.entries(CLICKS)) {
+    const control = event.target.closest(selector);
+    if (control) act(control, event);
+  }
+});
+
+menu.addEventListener("keydown", ({ key }) => {
+  if (key !== "Escape") return;
+  menu.open = false;
+  menu.querySelector("summary").focus();
+});

@@ -1,0 +1,74 @@
+// Keeps a page true without getting in its reader's way. Every answer to htmx is a set of out-of-band fragments.
+
+const on = (name, listener) => document.addEventListener(name, listener);
+const byId = (id) => document.getElementById(id);
+const isPoll = (element) => element.hasAttribute("data-poll");
+
+function showAlert(name) {
+  for (const alert of document.querySelectorAll(".alerts > *")) alert.hidden = alert.id !== `alert-${name}`;
+}
+
+on("htmx:confirm", (event) => {
+  const source = event.detail.elt;
+  if (!isPoll(source)) return;
+  const watched = source.getAttribute("hx-include");
+  if (document.hidden || (watched && !document.querySelector(watched))) event.preventDefault();
+});
+
+// Signing in again, in another tab, replaces the token that this page was drawn with.
+on("htmx:configRequest", ({ detail }) => {
+  const token = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1];
+  if (token && detail.verb !== "get") detail.parameters.csrfmiddlewaretoken = token;
+});
+
+on("htmx:beforeRequest", ({ detail: { elt, xhr } }) => {
+  const wasPoll = isPoll(elt);
+  if (!wasPoll) showAlert(null);
+  // The source may be gone from the page by then, and its events with it.
+  xhr.addEventListener("loadend", () => {
+    if (xhr.status === 401) showAlert("signed-out");
+    else if (xhr.status === 204 || xhr.getResponseHeader("Tillguard-Fragments")) {
+      byId("alert-signed-out").hidden = byId("alert-out-of-touch").hidden = true;
+      if (xhr.status !== 204 && !elt.hasAttribute("data-follows-news")) htmx.trigger(document.body, "news");
+    } else if (!wasPoll) showAlert("not-sent");
+    else if (byId("alert-not-sent").hidden) showAlert("out-of-touch");
+  });
+});
+
+let restore = () => {};
+
+on("htmx:oobBeforeSwap", ({ detail: { target, fragment } }) => {
+  const arriving = [...fragment.children];
+  // A card or a turn that is on the page already moves, and does not appear twice.
+  for (const { id } of arriving) if (id && id !== target.id) byId(id)?.remove();
+  restore = remember(target);
+  announce(fragment, target);
+});
+
+on("htmx:oobAfterSwap", () => {
+  restore();
+  restore = () => {};
+});
+
+function remember(region) {
+  const opened = [...region.querySelectorAll("details[id][open]")].map(({ id }) => id);
+  const typed = [...region.querySelectorAll("textarea[id]")].map(({ id, value }) => [id, value]);
+  const focused = region.contains(document.activeElement) ? document.activeElement : null;
+  const { selectionStart, selectionEnd } = focused ?? {};
+  const card = region.closest(".card");
+  return () => {
+    for (const id of opened) byId(id)?.setAttribute("open", "");
+    for (const [id, value] of typed) if (byId(id)) byId(id).value = value;
+    if (!focused || focused.isConnected) return;
+    const successor = byId(focused.id) ?? card;
+    successor?.focus({ preventScroll: true });
+    if (selectionStart != null) successor?.setSelectionRange?.(selectionStart, selectionEnd);
+  };
+}
+
+function announce(fragment, replaced) {
+  const said = (element) => element.dataset.announce || element.textContent;
+  const before = [replaced, ...replaced.querySelectorAll("[data-announce]")].map((element) => element.dataset.announce);
+  const news = [...fragment.querySelectorAll("[data-announce]")].map(said).filter((text) => !before.includes(text));
+  if (news.length) byId("announcer").textContent = news.join(" ");
+}

@@ -1,0 +1,91 @@
+"""Finding a payment, and refunding it."""
+
+import re
+from contextlib import suppress
+
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_safe
+
+from approvals.catalogue.payments import CreateRefund, GetCapture
+from approvals.decisions.proposing import Origin, propose
+from approvals.models import Channel
+from approvals.presenters.payments import sales_of
+from approvals.reading import read_or_look_up
+from merchants.errors import Conflict, Invalid, NotFound
+from merchants.pages import ShopRequest, shop_page
+from merchants.text import fold, storable
+from paypal_gateway.connections import active_connection
+from paypal_gateway.models import Connection, Payment
+from paypal_gateway.search import find_payments
+from paypal_gateway.search.finding import MOST_RESULTS
+from paypal_gateway.selectors import mirrored
+from paypal_gateway.sync.freshness import freshness, nothing_found
+from paypal_gateway.views.refund_form import RefundForm
+
+PAGE_SIZE = 25
+_CAPTURE_ID = re.compile(r"(?=.*[0-9])[A-Z0-9]{17}")
+
+
+@require_safe
+@shop_page()
+def payments(request: ShopRequest) -> HttpResponse:
+    connection, query = active_connection(), storable(request.GET.get("q", "")).strip()
+    page = Paginator(_matching(request, connection, query), PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {
+        "query": query,
+        "page": page,
+        "sales": sales_of(list(page)),
+        "may_be_more": bool(query) and len(page) == MOST_RESULTS,
+        "remark": nothing_found(connection) if query and not page else freshness(connection),
+    }
+    return render(request, "paypal_gateway/payments.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@shop_page()
+def payment(request: ShopRequest, capture_id: str) -> HttpResponse:
+    found = _payment(request, active_connection(), capture_id)
+    form, status = RefundForm(request.POST or None, currency=found.currency), 400
+    if form.is_valid():
+        try:
+            proposal = propose(
+                member=request.member,
+                tool_name=CreateRefund.name,
+                arguments={"capture_id": found.paypal_id} | form.arguments(),
+                idempotency_key=str(form.cleaned_data["key"]),
+                origin=Origin(channel=Channel.FORM),
+            )
+        except Invalid as refusal:
+            form.add_refusal(refusal)
+        except Conflict as conflict:
+            form.add_error(None, _("This form has asked for a refund already. Send it again only to ask for another."))
+            form.renew_key()
+            status = conflict.status
+        else:
+            return redirect(proposal.action)
+    context = {"sale": sales_of([found])[0], "form": form}
+    return render(request, "paypal_gateway/payment.html", context, status=status if form.is_bound else 200)
+
+
+def _matching(request: ShopRequest, connection: Connection, query: str) -> QuerySet[Payment] | list[Payment]:
+    if not query:
+        return Payment.objects.filter(connection=connection).order_by("-created_at", "-paypal_id")
+    found, as_an_id = find_payments(connection, query), fold(query).upper()
+    if not found and _CAPTURE_ID.fullmatch(as_an_id):
+        with suppress(NotFound):
+            return [_payment(request, connection, as_an_id)]
+    return found
+
+
+def _payment(request: ShopRequest, connection: Connection, capture_id: str) -> Payment:
+    if known := mirrored(Payment, connection, capture_id):
+        return known
+    try:
+        read_or_look_up(member=request.member, tool_name=GetCapture.name, arguments={"capture_id": capture_id})
+    except Invalid:
+        raise NotFound("not_found", _("This shop has nothing with that id at PayPal.")) from None
+    return Payment.objects.get(connection=connection, paypal_id=capture_id)
