@@ -14,6 +14,7 @@ _NOTHING_FOUND = phrase(
     _("No payment fits. {freshness} The transaction id on a buyer's receipt differs from the shop's, so try a name."),
 )
 _AS_OF = phrase("sync.as_of", _("PayPal's list of payments is read up to {at}; a sale can take 3 hours to appear."))
+# xgettext:no-python-format
 _FILLING = phrase("sync.filling", _("Past payments are still being read from PayPal: {percent}% so far."))
 _HELD_UP = phrase("sync.held_up", "{freshness} {problem}")
 _NOT_READ = phrase("sync.not_read", _("PayPal's list of payments has not been read yet."))
