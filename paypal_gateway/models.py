@@ -142,12 +142,16 @@ class SearchTerm(ShopOwned):
 
     LONGEST = 100
 
-    payment = models.ForeignKey(Payment, on_delete=models.CASCADE, related_name="+")
+    payment = models.ForeignKey(Payment, on_delete=models.CASCADE, related_name="+", db_index=False)
     key = models.CharField(max_length=LONGEST)
     spelling = models.CharField(max_length=LONGEST, blank=True)
 
     class Meta:
         indexes = [models.Index(fields=["shop", "key", "spelling", "payment"], name="payment_by_term")]
+        constraints = [
+            # Unless this index has every column too, SQLite finds a payment's terms by scanning the one above.
+            models.UniqueConstraint(fields=["payment", "shop", "key", "spelling"], name="one_of_each_term")
+        ]
 
 
 class Refund(Mirrored):

@@ -111,6 +111,8 @@ def _reference(typed: str) -> Clue:
 
 def _word(word: str) -> Clue:
     stems = [] if names.is_listed(word) else without_prefixes(word)
+    if word.endswith("s") and names.is_listed(word[:-1]):
+        stems.append(word[:-1])  # A possessive typed without its apostrophe.
     stem_probes = [probe for stem in stems for probe in terms.name_probes(stem)]
     otherwise = [Clue(word, Kind.WORD, stem_probes)] if stems else []
     return Clue(word, Kind.WORD, [*terms.name_probes(word), terms.reference_probe(word)], otherwise=otherwise)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from functools import reduce
 from operator import add, or_
@@ -16,7 +16,7 @@ from paypal_gateway.search.clues import Clue, Kind, read_clues
 from paypal_gateway.search.days import Period
 from paypal_gateway.search.lexicon import WordList
 from paypal_gateway.search.messages import Worth, weigh
-from paypal_gateway.search.terms import Fit, Term
+from paypal_gateway.search.terms import Fit, Term, name_probes
 
 MOST_RESULTS = 20
 LONGEST_TEXT = 8000
@@ -51,17 +51,13 @@ class _Lead:
 
 def find_payments(connection: Connection, query: str) -> list[Payment]:
     """The payments that fit every word, best first and then newest."""
-    clues = list(read_clues(query[:LONGEST_TEXT], today=timezone.localdate()))
+    typed = read_clues(query[:LONGEST_TEXT], today=timezone.localdate())
+    clues = [_as_a_name(clue) if _is_filler(clue) else clue for clue in typed]
     index = _Index(clues)
     needed = {lead for clue in clues if not _is_filler(clue) for lead in index.leads(clue)}
     if not all(needed) or len(needed) > _MOST_CLUES:
         return []
-    # A filler may be a buyer's name, as على is Ali's.
-    namesakes = {
-        lead
-        for clue in clues
-        if _is_filler(clue) and (lead := index.lead(clue)) and (lead.exact or names.is_listed(clue.text))
-    }
+    namesakes = {lead for clue in clues if _is_filler(clue) and (lead := index.lead(clue))}
     return (_fitting_all(connection, needed | namesakes) if namesakes else []) or _fitting_all(connection, needed)
 
 
@@ -109,6 +105,11 @@ def _is_filler(clue: Clue) -> bool:
     return clue.kind == Kind.WORD and clue.text in _FILLERS
 
 
+def _as_a_name(filler: Clue) -> Clue:
+    """A filler may be a buyer's name, as على is Ali's. By sound alone, too many would be."""
+    return replace(filler, probes=name_probes(filler.text, by_sound=names.is_listed(names.bare(filler.text))))
+
+
 def _fitting_all(connection: Connection, leads: set[_Lead]) -> list[Payment]:
     if not leads:
         return []
@@ -127,8 +128,9 @@ def _filed_under(terms: Iterable[Term]) -> Q:
         spellings[key].append(spelling)
     if not spellings:
         return Q()
-    filed = SearchTerm.objects.filter(reduce(or_, (Q(key=key, spelling__in=some) for key, some in spellings.items())))
-    return Q(pk__in=filed.values("payment"))
+    any_term = reduce(or_, (Q(key=key, spelling__in=some) for key, some in spellings.items()))
+    # Naming the keys again is what makes SQLite use the index.
+    return Q(pk__in=SearchTerm.objects.filter(any_term, key__in=list(spellings)).values("payment"))
 
 
 def _midnight(day: date) -> datetime:

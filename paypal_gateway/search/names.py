@@ -1,6 +1,7 @@
 """The words of a person's name, and when two spellings are one name."""
 
 import re
+from functools import lru_cache
 
 from paypal_gateway.search import sounds
 from paypal_gateway.search.lexicon import NAME_LINES, entries
@@ -61,6 +62,7 @@ def are_one_name(first: str, second: str) -> bool:
     return sounds.reads_as(first, second) if sounds.is_arabic(first) else sounds.reads_as(second, first)
 
 
+@lru_cache(maxsize=50_000)
 def _plainly(word: str) -> str:
     if sounds.is_arabic(word):
         return re.sub("(?:اء|ه)$", "ا", word)

@@ -1,6 +1,9 @@
+import re
 from datetime import timedelta
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from merchants.money import Money
@@ -70,7 +73,7 @@ QUERIES = {
     WILL: "2gg279541u471931p | will | today | النهارده | €45 | 45 يورو | 311 | INV-2026-0311",
     "ALI": "علي | على | دفعة علي | Ali | عبدالله | Abdullah | abd allah | friday | الجمعة | $1042",
     "JUNE": "june | obrien | O’Brien's | december | 3 Dec",
-    "LAYLA LEILA": "Layla | the payment of layla",
+    "LAYLA LEILA": "Layla | the payment of layla | laylas order",
     "LEILA LAYLA": "ليلى | Leila | وليلى",
     "LAYLA ALI": "1042",
     f"{WILL} LAYLA": "45 | 45.00 | tuesday",
@@ -119,6 +122,7 @@ Mark مارك
 Marco ماركو
 José jose
 Sam سام
+El_Sayed السيد
 بسام Bassam
 """
 
@@ -174,6 +178,19 @@ def test_the_index_follows_the_mirror(empty):
     empty.add("P1", "Sara Nasser")
     empty.add("P1", "Sara Mansour", invoice_id="77")
     assert (empty.find("nasser"), empty.find("mansour 77")) == ([], ["P1"])
+
+
+def test_neither_filing_nor_finding_reads_through_a_shops_terms(till):
+    with CaptureQueriesContext(connection) as queries:
+        till.add("LAYLA", "Layla Mansour")
+        assert till.find("Leila WC-1042 $10") == till.read("Order #1042, Layla Mansour") == ["LAYLA"]
+    reads = [query["sql"] for query in queries if re.match(r"SELECT .*searchterm", query["sql"])]
+    assert len(reads) == 5
+    # PostgreSQL plans by statistics, and rightly scans so small a table. SQLite plans the same at any size.
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            steps = [step for sql in reads for *_, step in cursor.execute(f"EXPLAIN QUERY PLAN {sql}").fetchall()]
+        assert not [step for step in steps if step.startswith("SCAN") or "term (shop_id=?)" in step]
 
 
 def test_another_shop_or_connection_finds_nothing(till):
