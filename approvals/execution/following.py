@@ -21,8 +21,8 @@ from merchants.models import Shop
 from merchants.notifications import notify
 from merchants.selectors import owners
 from paypal_gateway.models import Order, Payment, Refund
-from paypal_gateway.reads import request_look_up
 from paypal_gateway.selectors import mirrored
+from paypal_gateway.sync.watching import read_soon
 
 _OUTSIDE_REFUND = "refund.made_outside"
 
@@ -44,7 +44,7 @@ def _follow_refund(refund: Refund) -> None:
     if not refund.capture_id:
         return
     # The payment's status has changed with it.
-    request_look_up(refund.connection, Payment, refund.capture_id)
+    read_soon(refund.connection, Payment, refund.capture_id)
     payment = mirrored(Payment, refund.connection, refund.capture_id)
     is_outside = refund in balance_of(payment).outside if payment else refund.status not in Refund.VOID
     if is_outside and not entries(refund.shop_id).filter(subject=refund.paypal_id, type=_OUTSIDE_REFUND).exists():

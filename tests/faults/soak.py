@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 from collections import Counter, defaultdict
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
@@ -41,7 +41,8 @@ SPOILERS = [
 ]
 SPOILED_SHARE = 0.2
 REFUNDS_PER_SALE = 4
-SECONDS_BETWEEN_MISHAPS = 8
+LARGEST_WAVE = 100
+PATIENCE_SECONDS = 240
 
 
 @dataclass(frozen=True)
@@ -77,32 +78,46 @@ class Soak:
                 account.arm("*", rate=rate, seed=self.dice.randrange(10**9), **spoiler)
         return asks
 
-    def see_through(self, ask):
-        """Ask, approve if need be, and wait for the outcome, as a client that retries would."""
-        clerk, owner = self.clerks[ask.shop], self.owners[ask.shop]
+    def submit(self, ask):
+        """As a client that retries under the same key would."""
         arguments = {"capture_id": ask.capture_id, "amount": ask.amount, "currency": "USD"}
         body, headers = {"tool": "create_refund", "arguments": arguments}, {"Idempotency-Key": ask.key}
-        action = insist(clerk, "POST", "actions", json=body, headers=headers).raise_for_status().json()
-        deadline = time.monotonic() + 300
-        while action["state"] in {*UNDER_WAY, "pending_approval"} and time.monotonic() < deadline:
-            if action["state"] == "pending_approval":
-                insist(owner, "POST", f"actions/{action['id']}/approve")
-            time.sleep(1)
-            action = insist(clerk, "GET", f"actions/{action['id']}").raise_for_status().json()
-        return action
+        insist(self.clerks[ask.shop], "POST", "actions", json=body, headers=headers).raise_for_status()
 
-    def break_things_until(self, futures):
+    def approve_what_waits(self):
+        for owner in self.owners.values():
+            for action in insist(owner, "GET", "actions?state=pending_approval").json()["results"]:
+                insist(owner, "POST", f"actions/{action['id']}/approve")
+
+    def unfinished(self):
+        states = "&".join(f"state={state}" for state in (*UNDER_WAY, "pending_approval"))
+        return sum(1 for owner in self.owners.values() for _ in every(owner, f"actions?{states}"))
+
+    def run(self, asks):
+        """Each wave of requests meets a mishap while it is being paid."""
         mishaps = [self.kill_a_worker, self.restart_the_database, self.kill_the_executor, self.kill_the_web_role]
-        due = []
-        while wait(futures, timeout=SECONDS_BETWEEN_MISHAPS if self.mishaps else 3).not_done:
-            if not due and sum(not future.done() for future in futures) < 40 and self.mishaps:
-                return
-            due = due or self.dice.sample(mishaps, len(mishaps))
-            mishap = due.pop()
-            mishap()
-            self.mishaps[mishap.__name__.replace("_", " ")] += 1
-            eventually(self.demo.is_ready, within=120)
-            print(f"{sum(future.done() for future in futures)} of {len(futures)} ended", flush=True)
+        size, due = max(1, min(LARGEST_WAVE, len(asks) // len(mishaps))), []
+        with ThreadPoolExecutor(4) as clients:
+            for start in range(0, len(asks), size):
+                submitting = clients.map(self.submit, asks[start : start + size])
+                time.sleep(self.dice.uniform(0.5, 3))
+                due = due or self.dice.sample(mishaps, len(mishaps))
+                mishap = due.pop()
+                mishap()
+                self.mishaps[mishap.__name__.replace("_", " ")] += 1
+                list(submitting)
+                self.work_down_to(size // 2)
+                print(
+                    f"{min(start + size, len(asks))} asked for, through: {mishap.__name__.replace('_', ' ')}",
+                    flush=True,
+                )
+        self.work_down_to(0)
+
+    def work_down_to(self, count):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while self.unfinished() > count and time.monotonic() < deadline:
+            self.approve_what_waits()
+            time.sleep(1)
 
     def kill_a_worker(self):
         processes = self.demo.processes("executor")
@@ -186,10 +201,8 @@ def main():
         try:
             soak = Soak(demo.start(), database, random.Random(options.seed))
             asks, started = soak.prepare(options.count), time.monotonic()
-            with ThreadPoolExecutor(min(48, options.count // 8 + 1)) as clients:
-                futures = [clients.submit(soak.see_through, ask) for ask in asks]
-                soak.break_things_until(futures)
-            states = Counter(future.result()["state"] for future in futures)
+            soak.run(asks)
+            states = Counter(action["state"] for owner in soak.owners.values() for action in every(owner, "actions"))
             problems = [
                 found for shop in SHOPS for found in soak.discrepancies(shop, [a for a in asks if a.shop == shop])
             ]
