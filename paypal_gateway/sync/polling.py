@@ -1,5 +1,6 @@
-"""The job that reads one page of one list, and saves its place."""
+"""The job that reads one list for a moment, and saves its place after each page."""
 
+import time
 from datetime import timedelta
 
 from django.utils import timezone
@@ -14,6 +15,7 @@ from paypal_gateway.sync.paging import FeedReader
 from paypal_gateway.sync.scheduling import poll_interval
 from paypal_gateway.sync.transactions import History, RecentTransactions
 
+_SLICE_SECONDS = 1
 _READERS: dict[str, type[FeedReader]] = {
     Feed.HISTORY: History,
     Feed.TRANSACTIONS: RecentTransactions,
@@ -27,6 +29,15 @@ def read_feed(shop: Shop, subject: str) -> timedelta | None:
     reader = _READERS[cursor.feed](cursor)
     if not cursor.connection.is_active or (cursor.has_caught_up and not reader.repeats):
         return None
+    deadline = time.monotonic() + _SLICE_SECONDS
+    _read_page(reader)
+    while cursor.next_query and time.monotonic() < deadline:
+        _read_page(reader)
+    return timedelta(0) if cursor.next_query else poll_interval(cursor.connection)
+
+
+def _read_page(reader: FeedReader) -> None:
+    cursor = reader.cursor
     if not cursor.next_query:
         cursor.pass_began_at = timezone.now().replace(microsecond=0)
     try:
@@ -43,7 +54,6 @@ def read_feed(shop: Shop, subject: str) -> timedelta | None:
         cursor.read_to = step.read_to or cursor.read_to
         cursor.has_caught_up |= not step.next_query
     _save(cursor)
-    return timedelta(0) if cursor.next_query else poll_interval(cursor.connection)
 
 
 def _save(cursor: Cursor) -> None:

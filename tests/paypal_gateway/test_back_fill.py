@@ -7,7 +7,7 @@ from merchants.jobs.scheduling import Queue
 from merchants.wording import render
 from paypal_gateway.models import Dispute, Payment, Refund
 from paypal_gateway.simulator.api import reporting
-from paypal_gateway.sync import transactions
+from paypal_gateway.sync import polling, transactions
 from paypal_gateway.sync.scheduling import resume_all
 from tests.paypal_gateway.support import (
     SEARCH,
@@ -32,7 +32,8 @@ def old_refund(cast, capture_id, days, amount):
     return cast.paypal.refund_in_dashboard(capture_id, amount, created_at=ago(days=days), notify=False)
 
 
-def test_a_new_connection_reads_180_days_newest_first_and_shows_its_progress(candles):
+def test_a_new_connection_reads_180_days_newest_first_and_shows_its_progress(candles, monkeypatch):
+    monkeypatch.setattr(polling, "_SLICE_SECONDS", 0)
     sales = [old_sale(candles, days) for days in (1, 20, 60, 120, 179)]
     old_sale(candles, 181)
     reconnect(candles)
