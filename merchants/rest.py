@@ -58,6 +58,7 @@ class BearerTokenScheme(OpenApiAuthenticationExtension):
 class ShopAPIView(APIView):
     authentication_classes = [BearerToken]
     permission_classes = []
+    metadata_class = None
     needs = Permission.READ
     member: Member
 

@@ -4,6 +4,7 @@ Killing an idle worker can hang a cluster that still looks alive. So only a work
 and the clock hands an idle cluster empty tasks.
 """
 
+import gc
 import logging
 import os
 import signal
@@ -17,15 +18,17 @@ from pathlib import Path
 from typing import Any
 
 from django.db import Error, close_old_connections, connections
+from django.urls import reverse
 from django_q.cluster import Cluster
 from django_q.signals import post_execute_in_worker, post_spawn, pre_execute
 from django_q.tasks import async_task
-from paypal_gateway.sync.scheduling import resume_all
 
+from agent import parser
 from approvals.execution.sweeper import sweep
 from config.models import Heartbeat
 from config.processes.programs import PULSE_LASTS, PULSE_VARIABLE, last_pulse
 from merchants.jobs.scheduling import Queue, offer_due_jobs
+from paypal_gateway.sync.scheduling import resume_all
 
 logger = logging.getLogger(__name__)
 
@@ -54,6 +57,7 @@ def run_cluster(queue: str) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
     connections.close_all()
+    _load_before_forking(queue)
     cluster.start()
     while cluster.sentinel.is_alive() and not stopping.is_set():
         for duty in duties:
@@ -64,6 +68,15 @@ def run_cluster(queue: str) -> None:
 
 def do_nothing() -> None:
     """The empty task."""
+
+
+def _load_before_forking(queue: str) -> None:
+    """Workers share what is loaded now, and the first job does not wait for it."""
+    if queue != Queue.EXECUTOR:
+        parser.read(["hello"])
+    if queue != Queue.PLANNER:
+        reverse("home")  # Links in notifications need the URLconf, and so every view.
+    gc.freeze()  # Or each worker's first collection would copy it all.
 
 
 def _do_if_due(duty: _Duty) -> None:

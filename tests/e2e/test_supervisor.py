@@ -28,7 +28,7 @@ def get(demo, path):
 
 
 def test_the_sample_shops_are_as_the_contract_says(demo):
-    assert demo.url in eventually(lambda: "ready" in demo.output and demo.output)
+    assert eventually(lambda: demo.output).startswith(f"Tillguard is ready at {demo.url}")
     capture = demo.api("clerk").post("tools/get_capture", json={"capture_id": FEATURED}).json()
     assert (capture["amount"], capture["refundable"], capture["disputes"]) == ("250.00", "250.00", [])
 
@@ -36,6 +36,14 @@ def test_the_sample_shops_are_as_the_contract_says(demo):
         listed = demo.api("manager", shop).post("tools/list_transactions", json={}).json()["results"]
         assert {row["id"] for row in listed} == {row["id"] for row in demo.paypal(shop).ledger()}
         assert len(listed) > 50
+
+
+def test_a_chunked_body_is_read(demo):
+    action = demo.api("clerk").refund(FEATURED, "120.00")
+
+    response = demo.api("manager").post(f"actions/{action['id']}/approve", content=iter([b'{"terms_hash"', b': "0"}']))
+
+    assert (response.status_code, response.json()["error"]["code"]) == (409, "terms_changed")
 
 
 def test_a_token_is_only_made_for_a_member(demo):
