@@ -12,7 +12,10 @@ from merchants.selectors import memberships
 
 def frame(request: HttpRequest) -> dict[str, Any]:
     """What surrounds a page. It is lazy, because a fragment has no frame."""
-    context: dict[str, Any] = {"sample_members": SimpleLazyObject(sample_members) if settings.DEMO else []}
+    context: dict[str, Any] = {
+        "languages": settings.LANGUAGES,
+        "sample_members": SimpleLazyObject(sample_members) if settings.DEMO else [],
+    }
     member: Member | None = getattr(request, "member", None)
     if member is None:
         return context

@@ -9,6 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils import translation
 from django.utils.cache import add_never_cache_headers
+from django_htmx.http import HttpResponseClientRefresh
 from django_htmx.middleware import HtmxDetails
 
 from audit.format import sha256
@@ -41,6 +42,8 @@ def shop_page(
                 # The page's script offers the sign-in itself, and keeps what was typed.
                 return HttpResponse(status=401) if request.htmx else redirect_to_login(request.get_full_path())
             member = memberships(request.user).filter(shop=shop).first()
+            if _was_drawn_for_another(request, member):
+                return HttpResponseClientRefresh()
             if member is None:
                 raise Http404
             request.member, request.shop = member, member.shop
@@ -74,6 +77,12 @@ def unchanged() -> HttpResponse:
 def version_of(*shown: object) -> str:
     """A page sends this back when it polls, and is redrawn only if it differs."""
     return sha256(repr(shown).encode())[:10]
+
+
+def _was_drawn_for_another(request: HttpRequest, member: Member | None) -> bool:
+    """After a sign-in in another tab, an open page must not act for one person under the name of another."""
+    drawn_for = request.headers.get("Tillguard-Member")
+    return drawn_for is not None and (member is None or drawn_for != str(member.pk))
 
 
 def _refused(request: ShopRequest, refusal: Refused) -> HttpResponse:

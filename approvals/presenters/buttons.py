@@ -12,7 +12,7 @@ class Button:
     operation: str
     label: StrOrPromise
     look: Literal["primary", "plain", "danger", "quiet"]
-    # With any of these it takes two steps: the first opens a panel, and `final_label` is on the second.
+    # With a final label it takes two steps: the first opens a panel with the warning and the note.
     final_label: StrOrPromise = ""
     warning: StrOrPromise = ""
     note_label: StrOrPromise = ""
@@ -33,8 +33,6 @@ BUTTONS = {
             final_label=_("Reject this request"),
             note_label=_("Why not? The person who asked sees this."),
         ),
-        Button("cancel", _("Cancel request"), "quiet"),
-        Button("reconcile", _("Check with PayPal again"), "quiet"),
         Button(
             "resend",
             _("Send again"),
@@ -57,5 +55,7 @@ BUTTONS = {
             note_label=_HOW_DO_YOU_KNOW,
         ),
         Button("dismiss", _("Dismiss"), "plain"),
+        Button("cancel", _("Cancel request"), "quiet"),
+        Button("reconcile", _("Check with PayPal again"), "quiet"),
     )
 }

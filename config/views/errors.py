@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.csrf import requires_csrf_token
 from django_stubs_ext import StrOrPromise
 
 from merchants.models import User
@@ -16,11 +17,13 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     return _answer(request, 400, "bad_request", _("That did not come through properly"), advice)
 
 
+@requires_csrf_token
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
     with translation.override(_readers_language(request)):
         return _answer(request, 403, "forbidden", _("You cannot do this"), _("Your role does not allow it."))
 
 
+@requires_csrf_token
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     advice = _("There is nothing at this address, or it belongs to another shop.")
     with translation.override(_readers_language(request)):
@@ -50,5 +53,7 @@ def _readers_language(request: HttpRequest) -> str:
 def _answer(request: HttpRequest, status: int, code: str, title: StrOrPromise, advice: StrOrPromise) -> HttpResponse:
     if request.path.startswith("/api/"):
         return error_response(status, code, str(advice))
-    page = render_to_string("error.html", {"status_code": status, "title": title, "advice": advice})
+    # With the request, the page has a language switch. After a 400 or a 500 the request itself may be at fault.
+    context = {"status_code": status, "title": title, "advice": advice}
+    page = render_to_string("error.html", context, None if status in {400, 500} else request)
     return HttpResponse(page, status=status, headers={"Content-Language": translation.get_language()})

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.e2e.browser import browser  # noqa: F401
 from tests.e2e.installation import Installation, own_database
 
 

@@ -26,6 +26,10 @@ const CLICKS = {
     editor.scrollTop = (editor.scrollHeight * index) / lines.length - editor.clientHeight / 3;
   },
 
+  ".alerts > *"(alert) {
+    alert.hidden = true;
+  },
+
   "[data-forgets-drafts] button"() {
     sessionStorage.clear();
   },

@@ -35,6 +35,15 @@ on("htmx:beforeRequest", ({ detail: { elt, xhr } }) => {
   });
 });
 
+// A redraw in the middle of a tap would swallow it. The next poll brings the same news.
+let isPressing = false;
+on("pointerdown", () => (isPressing = true));
+for (const name of ["pointerup", "pointercancel", "contextmenu"]) on(name, () => (isPressing = false));
+
+on("htmx:beforeSwap", ({ detail }) => {
+  if (isPressing && isPoll(detail.requestConfig.elt)) detail.shouldSwap = false;
+});
+
 let restore = () => {};
 
 on("htmx:oobBeforeSwap", ({ detail: { target, fragment } }) => {
