@@ -1,5 +1,6 @@
 """A request as a whole: its first message and the answers that followed."""
 
+import re
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
@@ -7,10 +8,12 @@ from typing import Self
 
 from agent.models import Turn
 from agent.parser import Reading, Refusal, read
+from merchants.text import fold
 
 # After this long, a bare "50" is more likely a slip than the answer to a forgotten question.
 ANSWER_WITHIN = timedelta(hours=1)
 _MOST_ANSWERS = 8
+_ID = re.compile(r"(?<![a-z0-9])(?=[a-z]{0,23}[0-9])[a-z0-9]{12,24}(?![a-z0-9@])")
 
 
 @dataclass(frozen=True)
@@ -36,9 +39,10 @@ class Dialogue:
     def words(self) -> str:
         return "\n".join(turn.message for turn in self.turns)
 
-    @property
+    @cached_property
     def customer_text(self) -> str:
-        return "\n".join(filter(None, [*(turn.customer_text for turn in self.turns), *self.reading.quoted]))
+        texts = (text for turn in self.turns for text in (turn.customer_text, *read([turn.message]).quoted))
+        return "\n".join(filter(None, texts))
 
     def target_named_for(self, command_number: int) -> str | None:
         return next((turn.message for turn in reversed(self.turns) if turn.names_target_of == command_number), None)
@@ -50,6 +54,15 @@ class Dialogue:
             if bare_id(fragment) is None:
                 messages = [message.replace(fragment.strip(), " ") for message in messages]
         return read(messages)
+
+
+def ids_typed_in(message: str) -> set[str]:
+    """Whatever looks like one of PayPal's ids, outside quoted text."""
+    words = fold(message)
+    for quotation in read([message]).quoted:
+        for paypal_id in _ID.findall(fold(quotation)):
+            words = words.replace(paypal_id, " ")
+    return {paypal_id.upper() for paypal_id in _ID.findall(words)}
 
 
 def bare_id(text: str) -> str | None:

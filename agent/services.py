@@ -10,7 +10,7 @@ from agent import jobs
 from agent.models import Conversation, Turn
 from agent.selectors import conversation_of
 from audit import chain
-from merchants.errors import Conflict, Invalid
+from merchants.errors import Conflict, invalid_field
 from merchants.jobs.scheduling import schedule
 from merchants.models import Member
 from merchants.roles import Permission
@@ -71,15 +71,13 @@ def start_turn(
 def _check_texts(**texts: str) -> None:
     for field, text in texts.items():
         if len(text) > MAX_MESSAGE:
-            raise _invalid(field, _("This is too long. The limit is {count} characters.").format(count=MAX_MESSAGE))
+            raise invalid_field(
+                field, _("This is too long. The limit is {count} characters.").format(count=MAX_MESSAGE)
+            )
         if not is_storable(text):
-            raise _invalid(field, _("This holds a character that is not text."))
+            raise invalid_field(field, _("This holds a character that is not text."))
     if not any(text.strip() for text in texts.values()):
-        raise _invalid("message", _("This is required."))
-
-
-def _invalid(field: str, problem: str) -> Invalid:
-    return Invalid("invalid_request", f"{field}: {problem}", fields={field: problem})
+        raise invalid_field("message", _("This is required."))
 
 
 def _with_plain_line_ends(text: str) -> str:

@@ -1,13 +1,12 @@
 """Which of PayPal's objects a command is about."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from agent import phrases
 from agent.dialogue import Dialogue, bare_id
-from agent.models import Step
+from agent.offline.mentions import mentions_before
 from agent.parser import Command, Question
-from merchants.text import fold
 from merchants.wording import Message, Phrase
 from paypal_gateway.models import Connection, Order, Payment
 from paypal_gateway.search import find_in_text, find_payments
@@ -67,36 +66,14 @@ def _of_kind(target: Target, kind: str, connection: Connection) -> Target:
 
 
 def _referent(kind: str, number: int, dialogue: Dialogue, connection: Connection) -> Target:
-    request, conversation = dialogue.turns[0], dialogue.turns[0].conversation
-    steps = Step.objects.filter(turn__conversation=conversation, turn__number__lte=dialogue.turns[-1].number)
-    earlier = steps.exclude(request=request, number__gte=number).select_related("action").order_by("-pk")
-    said = fold(" ".join(conversation.turns.values_list("message", flat=True)))
-    fitting: dict[str, bool] = {}
-    in_step_before: list[str] = []
-    for step in earlier:
-        for paypal_id, is_theirs in _objects_of(step, kind, said, connection):
-            fitting[paypal_id] = fitting.get(paypal_id, False) or is_theirs
-            if step.request_id == request.pk and step.number == number - 1:
-                in_step_before.append(paypal_id)
-    if len(fitting) == 1:
-        ((paypal_id, is_theirs),) = fitting.items()
-        return Target(paypal_id, phrases.THE_ONLY_ONE if is_theirs else phrases.FOUND)
-    if len(set(in_step_before)) == 1:
-        return Target(in_step_before[0], phrases.THE_LATEST)
-    if fitting and kind == "capture_id":
-        raise Undecided(phrases.PICK_ONE(), list(fitting))
+    """What "it" means. It is the operator's own word only when nothing else in the conversation could be meant."""
+    fitting = [mention for mention in mentions_before(dialogue, number, connection) if mention.kind in {kind, None}]
+    ids = list(dict.fromkeys(mention.paypal_id for mention in fitting))
+    if len(ids) == 1:
+        return Target(ids[0], phrases.THE_ONLY_ONE if any(one.is_theirs for one in fitting) else phrases.FOUND)
+    latest = {mention.paypal_id for mention in fitting if mention.in_step_before}
+    if len(latest) == 1:
+        return Target(latest.pop(), phrases.THE_LATEST)
+    if ids and kind == "capture_id":
+        raise Undecided(phrases.PICK_ONE(), ids)
     raise Undecided(phrases.QUESTIONS[Question.ID]())
-
-
-def _objects_of(step: Step, kind: str, said: str, connection: Connection) -> Iterator[tuple[str, bool]]:
-    """The step's objects of this kind, and whether the operator typed, picked or created each."""
-    made = (step.action.result if step.action else None) or {}
-    listed = (step.result or {}).get("results", [])
-    for source in (step.arguments, made, *listed):
-        for name in {kind, "order_id"} if kind == "capture_id" and kind not in source else {kind}:
-            if paypal_id := source.get(name):
-                is_theirs = fold(paypal_id) in said or (source is made and paypal_id not in step.arguments.values())
-                if name == kind:
-                    yield paypal_id, is_theirs
-                elif (order := mirrored(Order, connection, paypal_id)) and order.capture_id:
-                    yield order.capture_id, is_theirs

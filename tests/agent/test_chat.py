@@ -302,3 +302,23 @@ def test_a_bad_message_names_its_field(candles, body, field):
     response = candles.clerk.post("chat", body)
 
     assert (response.status_code, list(response.json()["error"]["fields"])) == (400, [field])
+
+
+@pytest.mark.parametrize(
+    ("message", "customer_text"),
+    [("", "This is Omar Farouk, where is my parcel?"), ("Did we refund {}?", ""), ("Don't refund {} yet", "")],
+)
+def test_it_is_asked_about_once_another_payment_has_come_up_in_any_way(candles, chat, message, customer_text):
+    other = candles.sale(payer_name="Omar Farouk")
+    chat.say(f"Show capture {CAPTURE}")
+    chat.say(message.format(other), customer_text=customer_text)
+
+    turn = chat.say("Refund $20 of it")
+
+    assert (turn["actions"], offered(turn)) == ([], {CAPTURE, other})
+
+
+def test_an_id_in_a_customers_quoted_text_is_not_the_operators_word(chat):
+    chat.say(f"> my payment is {CAPTURE}")
+
+    assert terms(chat.say("Refund $20 of it")) == [("awaiting_confirmation", "20.00", CAPTURE)]
