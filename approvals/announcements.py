@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from approvals import phrases
 from approvals.catalogue import sentence_of
-from approvals.models import Action
+from approvals.models import Action, Channel
 from approvals.people import possible_approvers
 from approvals.states import State
 from merchants.models import Member
@@ -27,8 +27,10 @@ def announce(action: Action, *, origin: State) -> None:
         tell([action.requester], _FOR_THE_REQUESTER[state], action)
     elif state in _FOR_EVERYONE:
         tell_everyone(_FOR_EVERYONE[state], action)
-    elif state == State.DENIED and (origin != State.CHECKING or action.signoffs.exists()):
-        # A denial on the spot is on the requester's screen; a later one is not.
+    elif state == State.DENIED and action.channel == Channel.SYSTEM:
+        tell_everyone(phrases.WAS_DENIED, action)
+    elif state == State.DENIED and (origin != State.CHECKING or action.notice):
+        # A first decision is on the requester's screen; a later one is not.
         tell([action.requester], phrases.WAS_DENIED, action)
 
 

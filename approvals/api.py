@@ -1,10 +1,14 @@
+import json
 from typing import Any, Literal
+from urllib.parse import urlencode
 from uuid import UUID
 
+from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from pydantic import BaseModel, Field
+from rest_framework.exceptions import NotFound
 from rest_framework.pagination import CursorPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -17,9 +21,10 @@ from approvals.models import Channel
 from approvals.reading import read_or_look_up
 from approvals.selectors import actions, fresh
 from approvals.states import State
-from merchants.errors import Invalid
-from merchants.rest import Error, ShopAPIView, answer
+from merchants.errors import invalid_field
+from merchants.rest import Error, ShopAPIView, answer, parse_json
 from merchants.schemas import Strict
+from merchants.services import logging_refusals
 
 
 class NewAction(Strict):
@@ -61,13 +66,18 @@ class Actions(ShopAPIView):
         responses={200: ActionList, "default": Error},
     )
     def get(self, request: Request) -> Response:
-        wanted = request.query_params.getlist("state")
-        if not set(wanted) <= set(State.values):
-            problem = _("Use one of: {choices}.").format(choices=", ".join(State.values))
-            raise Invalid("invalid_request", f"state: {problem}", fields={"state": problem})
         pages = NewestFirst()
-        page = pages.paginate_queryset(actions().filter(state__in=wanted) if wanted else actions(), request) or []
-        return answer(ActionList(results=[action_document(action) for action in page], next=pages.get_next_link()))
+        with logging_refusals(self.member, operation="read"):
+            wanted = request.query_params.getlist("state")
+            if not set(wanted) <= set(State.values):
+                raise invalid_field("state", _("Use one of: {choices}.").format(choices=", ".join(State.values)))
+            try:
+                page = pages.paginate_queryset(actions().filter(state__in=wanted) if wanted else actions(), request)
+            except (NotFound, ValidationError, OverflowError, ValueError):
+                raise invalid_field("cursor", _("Use the address in “next” as it is.")) from None
+        return answer(
+            ActionList(results=[action_document(action) for action in page or []], next=pages.get_next_link())
+        )
 
     @extend_schema(
         operation_id="propose_action",
@@ -128,4 +138,20 @@ class RunTool(ShopAPIView):
         responses={200: OpenApiTypes.OBJECT, "default": Error},
     )
     def post(self, request: Request, name: str) -> Response:
-        return Response(read_or_look_up(member=self.member, tool_name=name, arguments=self.read_json(operation="read")))
+        return self._run(name, self.read_json(operation="read"))
+
+    @extend_schema(
+        operation_id="next_page_of_read_tool",
+        parameters=[OpenApiParameter("arguments", description="JSON, as a list's `next` gives it.")],
+        responses={200: OpenApiTypes.OBJECT, "default": Error},
+    )
+    def get(self, request: Request, name: str) -> Response:
+        with logging_refusals(self.member, operation="read"):
+            arguments = parse_json(request.query_params.get("arguments", "").encode())
+        return self._run(name, arguments)
+
+    def _run(self, name: str, arguments: object) -> Response:
+        result = read_or_look_up(member=self.member, tool_name=name, arguments=arguments)
+        if following := result.get("next"):
+            result["next"] = self.request.build_absolute_uri(f"?{urlencode({'arguments': json.dumps(following)})}")
+        return Response(result)

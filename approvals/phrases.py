@@ -4,6 +4,8 @@ from django.utils.translation import gettext_lazy as _
 
 from merchants.wording import phrase
 
+UNREADABLE = phrase("unreadable", _("A request whose stored terms cannot be read"))
+
 # Fixed checks.
 UNTRACED = phrase(
     "check.provenance",
@@ -16,9 +18,7 @@ REQUESTER_GONE = phrase(
 CONNECTION_CHANGED = phrase(
     "check.connection", _("The shop's PayPal connection changed after this was asked. Ask again.")
 )
-TERMS_CHANGED = phrase(
-    "check.terms", _("The stored terms are not the ones that were asked for. Tell an owner, and ask again.")
-)
+TERMS_CHANGED = phrase("check.terms", _("The stored record of this request was altered. Tell an owner, and ask again."))
 POLICY_ERROR = phrase(
     "check.policy_error", _("The policy could not be applied, so this is denied. An owner should check the policy.")
 )
@@ -58,6 +58,13 @@ APPROVER_GONE = phrase("notice.approver_gone", _("A person who approved this may
 NEWS_AT_PAYPAL = phrase(
     "notice.news", _("PayPal shows something new about this payment, so the request is decided again.")
 )
+NEWS_SINCE_SENDING = phrase(
+    "notice.news_since_sending",
+    _("PayPal shows another refund or a dispute on this payment since it was sent, so it is not sent again by itself."),
+)
+REFUNDED_ELSEWHERE = phrase(
+    "notice.refunded_elsewhere", _("The same amount has since been refunded outside Tillguard, as {refund_id}.")
+)
 WORKER_STOPPED = phrase("notice.worker_stopped", _("The worker stopped before it had recorded PayPal's answer."))
 NOT_RESENT = phrase("notice.not_resent", _("{cause} The policy lets only a person have it sent again."))
 TOO_LATE_TO_REPLAY = phrase(
@@ -81,4 +88,8 @@ HAS_FAILED = phrase("news.failed", _("Failed: {action}"))
 WAS_REVERSED = phrase("news.reversed", _("Reversed at PayPal: {action}"))
 WAS_CORRECTED = phrase("news.corrected", _("PayPal's record overruled what was settled by hand: {action}"))
 WAS_STOPPED = phrase("news.stopped", _("Stopped, because its stored record was altered: {action}"))
+WAS_DONE_ELSEWHERE = phrase("news.done_elsewhere", _("Done outside Tillguard: {action}"))
+NOT_COLLECTED = phrase(
+    "news.not_collected", _("The buyer approved order {order_id}, but its maker has left. Someone has to collect it.")
+)
 OUTSIDE_REFUND = phrase("news.outside_refund", _("{amount} of payment {capture_id} was refunded outside Tillguard."))

@@ -1,21 +1,29 @@
 """Running read tools, which make no action and skip the policy."""
 
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
+from threading import Lock
 from time import monotonic, sleep
 from typing import Any
 
+from django.conf import settings
 from django.utils.translation import gettext as _
 
 from approvals.catalogue import READ_TOOLS, WRITE_TOOLS
 from approvals.catalogue.base import NotInMirror
 from audit import chain
-from merchants.errors import Invalid, NotFound
+from merchants.errors import Busy, Invalid, NotFound
 from merchants.models import Member
 from merchants.services import logging_refusals
 from paypal_gateway.connections import active_connection
 from paypal_gateway.reads import is_looking_up, request_look_up
 
 LOOK_UP_PATIENCE = timedelta(seconds=5)
+
+_waiting: Counter[str] = Counter()
+_counting = Lock()
 
 
 def read(*, member: Member, tool_name: str, arguments: object) -> dict[str, Any]:
@@ -42,11 +50,26 @@ def read_or_look_up(*, member: Member, tool_name: str, arguments: object) -> dic
         wanted = (active_connection(), missing.model, missing.paypal_id)
     request_look_up(*wanted)
     deadline = monotonic() + LOOK_UP_PATIENCE.total_seconds()
-    while is_looking_up(*wanted) and monotonic() < deadline:
-        sleep(0.05)
+    with _a_place_to_wait(member.shop_id):
+        while is_looking_up(*wanted) and monotonic() < deadline:
+            sleep(0.1)
     try:
         return read(member=member, tool_name=tool_name, arguments=arguments)
     except NotInMirror:
         if is_looking_up(*wanted):
             raise NotFound("not_found", _("PayPal has not answered about this id yet. Try again shortly.")) from None
         raise NotFound("not_found", _("This shop has nothing with that id at PayPal.")) from None
+
+
+@contextmanager
+def _a_place_to_wait(shop_id: str) -> Iterator[None]:
+    """A waiting request holds a thread. One shop may hold half of the server's, and all shops three quarters."""
+    with _counting:
+        if _waiting[shop_id] >= settings.WEB_THREADS // 2 or _waiting.total() >= settings.WEB_THREADS * 3 // 4:
+            raise Busy("busy", _("Too many look-ups are waiting for PayPal. Try again shortly."))
+        _waiting[shop_id] += 1
+    try:
+        yield
+    finally:
+        with _counting:
+            _waiting[shop_id] -= 1

@@ -7,9 +7,12 @@ from typing import Any
 from django.conf import settings
 
 from approvals.models import Action
+from approvals.states import State
 from audit.format import canonical, is_signed, keyed_digest, sha256, sign, timestamp
+from audit.selectors import entries
 
 GRANT_LIFETIME = timedelta(hours=1)
+_ENDINGS = [f"action.{state}" for state in (State.DENIED, State.REJECTED, State.CANCELLED, State.EXPIRED, State.FAILED)]
 
 
 def hash_terms(action: Action) -> str:
@@ -21,10 +24,16 @@ def hash_terms(action: Action) -> str:
         "connection": [connection.pk, connection.environment, connection.client_id],
         "requester": action.requester_id,
         "tool": action.tool,
+        "provenance": str(action.provenance),
         # As one keyed digest: the hash is in the log for ever, and must not let anyone guess erased text.
         "arguments": keyed_digest(canonical(action.arguments).decode(), key=action.digest_key),
     }
     return sha256(canonical(terms))
+
+
+def has_ended(action: Action) -> bool:
+    """By the log, which an edit to the row cannot undo."""
+    return entries(action.shop_id).filter(subject=str(action.pk), type__in=_ENDINGS).exists()
 
 
 def sign_grant(action: Action, *, approver_ids: Iterable[int], now: datetime) -> dict[str, Any]:

@@ -18,7 +18,7 @@ ROLE_KEYS = {
     "simulator": (),
 }
 # Secrets that the host supplies, and the one role that needs each.
-_HOST_SECRETS = {"TILLGUARD_LLM_API_KEY": "planner", "OPENAI_API_KEY": "planner"}
+_HOST_SECRETS = {"TILLGUARD_LLM_API_KEY": "planner", "OPENAI_API_KEY": "planner", "TILLGUARD_EMAIL_URL": "executor"}
 _NAMES = {name for names in ROLE_KEYS.values() for name in names}
 
 
@@ -64,8 +64,9 @@ def environment_for(role: str, environment: Mapping[str, str]) -> dict[str, str]
     foreign = {variable(name) for name in _NAMES - set(ROLE_KEYS[role])}
     foreign |= {name for name, holder in _HOST_SECRETS.items() if holder != role}
     if role == "simulator":
-        foreign |= {"DATABASE_URL", "TILLGUARD_EMAIL_URL"}
-    return {name: value for name, value in environment.items() if name not in foreign} | {"TILLGUARD_ROLE": role}
+        foreign |= {"DATABASE_URL"}
+    told = {"TILLGUARD_ROLE": role} | ({"TILLGUARD_SENDS_MAIL": "1"} if environment.get("TILLGUARD_EMAIL_URL") else {})
+    return {name: value for name, value in environment.items() if name not in foreign} | told
 
 
 def _read(name: str, path: Path) -> bytes:

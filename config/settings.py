@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import environ
 
 from config import keys, paths
+from config.processes import programs
 
 env = environ.Env()
 PACKAGE_DIR = Path(__file__).resolve().parent
@@ -97,6 +98,7 @@ else:
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+WEB_THREADS: int = programs.WEB_THREADS
 WORKERS: dict[str, int] = {"decider": 1, "planner": 2, "executor": env.int("TILLGUARD_EXECUTOR_WORKERS", 4)}
 Q_CLUSTER = {
     "name": "tillguard",
@@ -127,8 +129,8 @@ ACCOUNT_EMAIL_VERIFICATION = "none"
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 
-SENDS_MAIL: bool = bool(env.str("TILLGUARD_EMAIL_URL", ""))
-if SENDS_MAIL:
+SENDS_MAIL: bool = env.bool("TILLGUARD_SENDS_MAIL", False) or bool(env.str("TILLGUARD_EMAIL_URL", ""))
+if env.str("TILLGUARD_EMAIL_URL", ""):
     vars().update(env.email_url("TILLGUARD_EMAIL_URL"))
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = env.str("TILLGUARD_EMAIL_FROM", "tillguard@localhost")

@@ -6,7 +6,8 @@ from config import keys, paths
 
 
 def prepare_environment() -> None:
-    keys.ensure(paths.data_dir())
+    if os.environ.get("TILLGUARD_ROLE", "web") == "web":
+        keys.ensure(paths.data_dir())
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
 
 

@@ -7,6 +7,7 @@ from django_stubs_ext import StrOrPromise
 
 class Refused(Exception):
     status: ClassVar[int]
+    headers: ClassVar[dict[str, str]] = {}
 
     def __init__(self, code: str, message: StrOrPromise, **details: Any) -> None:
         super().__init__(code)
@@ -33,3 +34,12 @@ class Conflict(Refused):
 
 class TooLarge(Invalid):
     status = 413
+
+
+class Busy(Refused):
+    status = 429
+    headers = {"Retry-After": "5"}
+
+
+def invalid_field(field: str, problem: str, *, code: str = "invalid_request") -> Invalid:
+    return Invalid(code, f"{field}: {problem}", fields={field: problem})

@@ -17,7 +17,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from merchants.errors import Invalid, Refused, TooLarge
+from merchants.errors import Invalid, Refused, TooLarge, invalid_field
 from merchants.models import Member
 from merchants.roles import Permission
 from merchants.schemas import Strict
@@ -84,15 +84,11 @@ class ShopAPIView(APIView):
         return JSONRenderer(), JSONRenderer.media_type
 
     def read_json(self, *, operation: str) -> object:
-        """An empty body is an empty object."""
         with logging_refusals(self.member, operation=operation):
             try:
-                content = self.request.body.decode("utf-8-sig")
-                return json.loads(content.strip() or "{}", object_pairs_hook=_without_duplicates)
+                return parse_json(self.request.body)
             except RequestDataTooBig:
                 raise TooLarge("too_large", _("The body is larger than 1 MB.")) from None
-            except (ValueError, RecursionError):
-                raise Invalid("invalid_json", _("The body is not valid JSON in UTF-8.")) from None
 
     def read_body(self, schema: type[Body], *, operation: str) -> Body:
         content = self.read_json(operation=operation)
@@ -101,11 +97,21 @@ class ShopAPIView(APIView):
 
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, Refused):
-            return Response(error_body(exc.code, str(exc.message), **exc.details), status=exc.status)
+            return Response(
+                error_body(exc.code, str(exc.message), **exc.details), status=exc.status, headers=exc.headers
+            )
         if isinstance(exc, APIException):
             headers = {"WWW-Authenticate": "Bearer"} if exc.status_code == 401 else {}
             return Response(error_body(exc.default_code, str(exc.detail)), status=exc.status_code, headers=headers)
         raise exc
+
+
+def parse_json(content: bytes) -> object:
+    """Nothing at all is an empty object."""
+    try:
+        return json.loads(content.decode("utf-8-sig").strip() or "{}", object_pairs_hook=_without_duplicates)
+    except (ValueError, RecursionError):
+        raise Invalid("invalid_json", _("The body is not valid JSON in UTF-8.")) from None
 
 
 def answer(document: BaseModel, *, status: int = 200) -> Response:
@@ -125,7 +131,6 @@ def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for name, value in pairs:
         if name in fields:
-            shown, problem = storable(name)[:80], _("This field is given twice.")
-            raise Invalid("invalid_json", f"{shown}: {problem}", fields={shown: problem})
+            raise invalid_field(storable(name)[:80], _("This field is given twice."), code="invalid_json")
         fields[name] = value
     return fields

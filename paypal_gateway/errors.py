@@ -14,7 +14,7 @@ class PayPalError(Exception):
     def __init__(
         self, *, status: int | None = None, issue: str = "", debug_id: str = "", retry_after: timedelta = timedelta(0)
     ) -> None:
-        super().__init__(f"status {status}, issue {issue or 'none'}, debug id {debug_id or 'none'}")
+        self.args = (f"status {status}, issue {issue or 'none'}, debug id {debug_id or 'none'}",)
         self.status = status
         self.issue = issue
         self.debug_id = debug_id

@@ -7,7 +7,7 @@ from contextlib import suppress
 from django.utils import timezone
 
 from audit import chain
-from merchants.jobs.scheduling import JobType, Queue, schedule, scheduled_subjects
+from merchants.jobs.scheduling import JobType, Queue, is_scheduled, schedule
 from merchants.models import Shop
 from paypal_gateway import mirror, wire
 from paypal_gateway.client import PayPal
@@ -87,7 +87,7 @@ def request_look_up(connection: Connection, model: type[Mirrored], paypal_id: st
 
 
 def is_looking_up(connection: Connection, model: type[Mirrored], paypal_id: str) -> bool:
-    return subject_for(connection, model, paypal_id) in scheduled_subjects(LOOK_UP)
+    return is_scheduled(LOOK_UP, subject_for(connection, model, paypal_id))
 
 
 def look_up(shop: Shop, subject: str) -> None:

@@ -17,7 +17,7 @@ from ruamel.yaml.events import AliasEvent, CollectionEndEvent, CollectionStartEv
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 from ruamel.yaml.reader import ReaderError
 
-from merchants.text import ascii_digits
+from merchants.text import ascii_digits, storable
 
 MAX_CHARACTERS = 64_000
 MAX_DEPTH = 10
@@ -66,7 +66,7 @@ class Part:
     def text(self) -> str:
         if not isinstance(self.node, ScalarNode) or not self.node.value:
             raise self.error(_("Expected a single value here."))
-        return ascii_digits(self.node.value).strip()
+        return ascii_digits(storable(self.node.value)).strip()
 
     def choice(self, choices: Collection[str]) -> str:
         word = self.text()
@@ -132,7 +132,9 @@ def parse(source: str) -> Part:
         raise InvalidPolicy(Problem(line, _("This line holds a control character."))) from None
     except MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InvalidPolicy(Problem(line, _("This is not valid YAML: {cause}.").format(cause=error.problem))) from None
+        raise InvalidPolicy(
+            Problem(line, _("This is not valid YAML: {cause}.").format(cause=storable(str(error.problem))))
+        ) from None
     except (AssertionError, ValueError, OverflowError):
         # What the library raises for an unknown %YAML version or an impossible \U escape.
         raise InvalidPolicy(Problem(1, _("This is not valid YAML."))) from None

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from approvals import phrases
 from approvals.catalogue import orders, payments, reporting
 from approvals.catalogue.base import AMOUNT, ReadTool, Tool, WriteTool
 from approvals.models import Action
+from merchants.errors import Invalid
 from merchants.wording import Message
 from policy.language import Vocabulary
 
@@ -32,7 +34,18 @@ def declared(action: Action) -> tuple[WriteTool[Any], Any]:
     return tool, tool.parse(action.arguments)
 
 
+def is_readable(action: Action) -> bool:
+    """False only for a row that was edited, which must still be shown, stopped and logged."""
+    try:
+        declared(action)
+    except (KeyError, Invalid):
+        return False
+    return True
+
+
 def sentence_of(action: Action) -> Message:
+    if not is_readable(action):
+        return phrases.UNREADABLE()
     tool, arguments = declared(action)
     return tool.sentence(arguments)
 

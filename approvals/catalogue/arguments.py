@@ -42,9 +42,15 @@ class Arguments(Strict):
     def for_the_log(self) -> dict[str, Any]:
         fields = type(self).model_fields
         return {
-            name: Personal(value) if fields[name].json_schema_extra == PERSONAL else value
+            name: Personal(value) if fields[name].json_schema_extra == PERSONAL else _for_the_log(getattr(self, name))
             for name, value in self.stored().items()
         }
+
+
+def _for_the_log(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_for_the_log(item) for item in value]
+    return value.for_the_log() if isinstance(value, Arguments) else value
 
 
 class WriteArguments(Arguments):

@@ -147,7 +147,7 @@ class WriteTool(Tool[W]):
 
     @abstractmethod
     def read_back(self, paypal: PayPal, action: Action, arguments: W) -> None:
-        """Read into the mirror whatever would show that the action took effect."""
+        """Read whatever would show that the action took effect. Without a `paypal_id`, `refresh` has just run."""
 
     @abstractmethod
     def outcome(self, action: Action, arguments: W) -> Outcome | None:

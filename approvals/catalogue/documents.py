@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from approvals.balances import balance_of
+from approvals.catalogue.arguments import Arguments
 from audit.format import timestamp
 from merchants.money import Money
 from merchants.wording import Value
@@ -12,8 +13,9 @@ from paypal_gateway.phrases import status_in_words
 from paypal_gateway.selectors import disputes_of, refunds_of
 
 
-def listing(results: list[dict[str, Any]], **more: Any) -> dict[str, Any]:
-    return {"results": results, "next": None, **more}
+def listing(results: list[dict[str, Any]], *, following: Arguments | None = None, **more: Any) -> dict[str, Any]:
+    """`next` holds the arguments for the following page, which the HTTP API turns into a URL."""
+    return {"results": results, "next": following and following.stored(), **more}
 
 
 def payment_summary(payment: Payment) -> dict[str, Any]:
@@ -30,6 +32,7 @@ def payment_in_full(payment: Payment) -> dict[str, Any]:
     return payment_summary(payment) | {
         "refunded": balance.returned.amount,
         "refundable": balance.left.amount,
+        "has_unlisted_refund": balance.has_unlisted_refund,
         "refunds": [refund_summary(refund) for refund in refunds_of(payment)],
         "disputes": [_common(dispute) | {"dispute_id": dispute.paypal_id} for dispute in disputes_of(payment)],
     }

@@ -108,7 +108,8 @@ class PayOrder(WriteTool[PayArguments]):
         return mirror.store_order(action.connection, wire.Order.read(answer), read_at=read_at).paypal_id
 
     def read_back(self, paypal: PayPal, action: Action, arguments: PayArguments) -> None:
-        reads.read_order(paypal, arguments.order_id)
+        if action.paypal_id:
+            reads.read_order(paypal, action.paypal_id)
 
     def outcome(self, action: Action, arguments: PayArguments) -> Outcome | None:
         order = mirrored(Order, action.connection, arguments.order_id)

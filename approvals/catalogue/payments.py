@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, Any
 
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
 from approvals import phrases
@@ -14,7 +15,6 @@ from approvals.catalogue.base import Assessment, Check, Line, Outcome, ReadTool,
 from approvals.catalogue.references import made_by, makers_of
 from approvals.models import Action
 from approvals.states import State
-from audit.format import sha256
 from merchants.money import Money
 from merchants.wording import Message, phrase
 from paypal_gateway import mirror, reads, wire, writes
@@ -48,6 +48,10 @@ _DISPUTES_HIDDEN = phrase(
         "This PayPal app cannot read disputes, so a person has to check that there is none. "
         "An owner can enable Disputes for the app."
     ),
+)
+_UNLISTED_REFUND = phrase(
+    "check.unlisted_refund",
+    _("Part of this payment was refunded elsewhere, and PayPal does not say how much yet. Look in PayPal first."),
 )
 
 RUNNING_TOTAL = ToolFact(Fact("running_total", "amount"), phrase("fact.running_total", _("the running total")))
@@ -105,10 +109,10 @@ class CreateRefund(WriteTool[RefundArguments]):
             Check(
                 "disputes_unreadable", action.connection.can_read_disputes, _DISPUTES_HIDDEN(), Decision.NEEDS_APPROVAL
             ),
+            Check("unlisted_refund", not balance.has_unlisted_refund, _UNLISTED_REFUND(), Decision.NEEDS_APPROVAL),
         ]
         seen = {f"refund:{refund.paypal_id}" for refund in balance.outside}
         seen |= {f"dispute:{dispute.paypal_id}" for dispute in disputes}
-        seen |= {"refund:unlisted"} if balance.has_unlisted_refund else set()
         return Assessment(checks=checks, lines=[_line(amount, balance)], seen=frozenset(seen))
 
     def refresh(self, paypal: PayPal, arguments: RefundArguments) -> None:
@@ -131,8 +135,6 @@ class CreateRefund(WriteTool[RefundArguments]):
     def read_back(self, paypal: PayPal, action: Action, arguments: RefundArguments) -> None:
         if action.paypal_id:
             reads.read_refund(paypal, action.paypal_id)
-        else:
-            reads.read_payment(paypal, arguments.capture_id)
 
     def outcome(self, action: Action, arguments: RefundArguments) -> Outcome | None:
         refund = Refund.objects.filter(made_by(action)).first()
@@ -159,8 +161,8 @@ def _line(amount: Money, balance: Balance) -> Line:
     facts: dict[str, Money | bool | str] = {
         "running_total": balance.returned + amount,
         "repeat": balance.has_other_refunds,
-        # Hashed, so that movements hold no address. Buyers whom PayPal does not name share one allowance.
-        "customer": sha256(payment.payer_email.casefold().encode()),
+        # A keyed digest, so that movements hold no address. Buyers whom PayPal does not name share one allowance.
+        "customer": salted_hmac("customer", payment.payer_email.casefold(), algorithm="sha256").hexdigest(),
     }
     return Line(amount=amount, facts=facts, capture_id=payment.paypal_id)
 

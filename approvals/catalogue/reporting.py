@@ -12,6 +12,7 @@ from approvals.catalogue.arguments import Arguments, personal
 from approvals.catalogue.base import ReadTool
 from audit.format import timestamp
 from merchants.wording import Message, phrase, render
+from paypal_gateway.connections import active_connection
 from paypal_gateway.models import Connection, Payment, Refund
 from paypal_gateway.search import find_payments
 from paypal_gateway.sync.freshness import nothing_found, progress
@@ -55,14 +56,13 @@ class ListTransactions(ReadTool[Period]):
             *Refund.objects.filter(**wanted).order_by(*newest)[: end + 1],
         ]
         rows.sort(key=lambda row: (row.created_at, row.paypal_id), reverse=True)
-        return documents.listing(
-            [_document(row) for row in rows[end - arguments.page_size : end]], more=len(rows) > end
-        )
+        following = arguments.model_copy(update={"page": arguments.page + 1}) if len(rows) > end else None
+        return documents.listing([_document(row) for row in rows[end - arguments.page_size : end]], following=following)
 
     def sentence(self, result: dict[str, Any]) -> Message:
         if not result["results"]:
             return _NONE()
-        return (_NEWEST if result["more"] else _LISTED)(count=len(result["results"]))
+        return (_NEWEST if result["next"] else _LISTED)(count=len(result["results"]))
 
 
 class Query(Arguments):
@@ -78,13 +78,10 @@ class FindPayments(ReadTool[Query]):
         found = [documents.payment_summary(payment) for payment in find_payments(connection, arguments.query)]
         state = progress(connection)
         answer = documents.listing(found, as_of=state.as_of and timestamp(state.as_of), is_complete=state.is_done)
-        if found:
-            return answer
-        hint = nothing_found(connection)
-        return answer | {"hint": render(hint), "hint_message": hint}
+        return answer if found else answer | {"hint": render(nothing_found(connection))}
 
     def sentence(self, result: dict[str, Any]) -> Message:
-        return _FOUND(count=len(result["results"])) if result["results"] else result["hint_message"]
+        return _FOUND(count=len(result["results"])) if result["results"] else nothing_found(active_connection())
 
 
 def _document(row: Payment | Refund) -> dict[str, Any]:

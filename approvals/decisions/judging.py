@@ -11,7 +11,7 @@ from approvals.catalogue.base import Assessment, Check
 from approvals.decisions.explaining import explain, reason
 from approvals.decisions.spending import items_of, spent_since
 from approvals.models import Action, Provenance, Reason
-from approvals.terms import hash_terms
+from approvals.terms import has_ended, hash_terms
 from policy.compiler import compile_policy
 from policy.evaluator import Item, evaluate, horizon
 from policy.language import Approvers, Decision, Policy
@@ -45,11 +45,16 @@ def compiled(version: PolicyVersion) -> Policy:
 
 
 def judge(action: Action, *, version: PolicyVersion, now: datetime) -> Judgement:
+    intact = Check("terms", hash_terms(action) == action.terms_hash and not has_ended(action), phrases.TERMS_CHANGED())
+    if not intact.passed:
+        return Judgement(
+            assessment=Assessment(), checks=[intact], reasons=[reason(intact.code, intact.then, intact.message)]
+        )
     tool, arguments = declared(action)
     effect = tool.effect(arguments)
     assessment = tool.assess(action, arguments)
     checks = [
-        Check("terms", hash_terms(action) == action.terms_hash, phrases.TERMS_CHANGED()),
+        intact,
         Check("requester", action.requester.can(tool.permission), phrases.REQUESTER_GONE()),
         Check("connection", action.connection.is_active, phrases.CONNECTION_CHANGED()),
         Check("frozen", not (effect and action.shop.is_frozen), phrases.FROZEN()),

@@ -10,11 +10,11 @@ from django.utils.translation import gettext as _
 from approvals import jobs, states
 from approvals.catalogue import moves_money_out
 from approvals.decisions.deciding import decide, expire_if_due
-from approvals.models import Action, Dispatch, Signoff
+from approvals.models import Action, Dispatch, Movement, Signoff
 from approvals.people import counts_as_approver
 from approvals.selectors import fresh
 from approvals.states import State
-from approvals.transitions import amend, log, move, sign_off
+from approvals.transitions import amend, log, move, set_movements, sign_off
 from audit import chain
 from merchants.errors import Conflict, Invalid, NotAllowed, Refused
 from merchants.jobs.scheduling import schedule
@@ -167,6 +167,9 @@ def _settle_as(state: State) -> Callable[[Action, Member, str], None]:
             )
         data = sign_off(action, Signoff.Kind.SETTLED, member=member, note=note) | {"by_hand": True}
         move(action, state, actor=member.actor, data=data, settled_by_hand=True)
+        if action.paypal_id:
+            # While PayPal has a live record, the money counts against limits whatever anyone says.
+            set_movements(action, Movement.State.SENT)
 
     return settle
 

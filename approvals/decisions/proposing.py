@@ -15,7 +15,7 @@ from approvals.terms import hash_terms
 from approvals.transitions import log
 from audit import chain
 from audit.chain import Personal
-from merchants.errors import Conflict, Invalid
+from merchants.errors import Conflict, Invalid, invalid_field
 from merchants.models import Member
 from merchants.services import logging_refusals
 from merchants.wording import Message
@@ -53,7 +53,7 @@ def propose(*, member: Member, tool_name: str, arguments: object, idempotency_ke
                 if tool_name in READ_TOOLS
                 else _("There is no such tool.")
             )
-            raise Invalid("unknown_tool", f"tool: {problem}", fields={"tool": problem})
+            raise invalid_field("tool", problem, code="unknown_tool")
         parsed = tool.parse(arguments)
         member.require(tool.permission)
 

@@ -20,13 +20,14 @@ from approvals.execution.settling import EXECUTOR, adopt, hold, read_back
 from approvals.models import Action, Dispatch
 from approvals.selectors import fresh
 from approvals.states import State
-from approvals.transitions import Overtaken, amend, move, withdraw_approvals
+from approvals.transitions import Overtaken, amend, log, move, withdraw_approvals
 from audit import chain
 from merchants.jobs.scheduling import TryLater, schedule
 from merchants.models import Shop
 from merchants.selectors import owners
 from paypal_gateway.client import PayPal
-from paypal_gateway.errors import PayPalError, Rejected, Unknown
+from paypal_gateway.connections import open_secret
+from paypal_gateway.errors import PayPalError, Rejected, SecretUnreadable, Unknown
 from policy.language import Decision
 
 WATCH_SETTLED_FOR = timedelta(days=30)
@@ -56,7 +57,7 @@ def _look_up(action: Action) -> None:
             pass
         except Rejected as error:
             with chain.locked(action.shop_id):
-                _turn_back(_unmoved(action), gate.Stop(error.issue or "paypal_error", error.hint))
+                _turn_back(_unmoved(action), gate.Stop("look_up_refused", error.hint))
             return
     with chain.locked(action.shop_id):
         amend(_unmoved(action), looked_up=True)
@@ -64,52 +65,62 @@ def _look_up(action: Action) -> None:
 
 
 def _send_first(action: Action) -> None:
-    with chain.locked(action.shop_id):
-        action = _unmoved(action)
-        if Dispatch.objects.filter(action=action).exists():
-            # Only an edit to the row gets here. What was sent before is read back, not sent as new.
-            _claim(action)
-            move(action, State.UNCERTAIN, actor=EXECUTOR)
-            return
-        if stop := gate.stop_first_send(action):
-            _turn_back(action, stop)
-            return
-        _claim(action)
-
-    paypal = PayPal(action.connection)
-    if not _read_facts(paypal, action):
+    try:
+        # A host with the wrong keys would take every grant for a forgery, so it must not get to judge one.
+        open_secret(action.connection)
+        with chain.locked(action.shop_id):
+            if _is_stopped(_unmoved(action)):
+                return
+        paypal = PayPal(action.connection)
+        paypal.sign_in()
+        tool, arguments = declared(action)
+        tool.refresh(paypal, arguments)
+    except PayPalError as error:
+        may_pass = isinstance(error, TryLater | SecretUnreadable)
+        with chain.locked(action.shop_id):
+            (_note_delay if may_pass else _fail_unsent)(_unmoved(action), error)
+        if may_pass:
+            raise TryLater(retry_after=error.retry_after) from error
         return
     with chain.locked(action.shop_id):
         action = _unmoved(action)
-        dispatch = _freeze_if_unchanged(action)
+        dispatch = None if _is_stopped(action) else _freeze_if_unchanged(action)
     if dispatch:
         sending.send(paypal, action, dispatch)
 
 
-def _read_facts(paypal: PayPal, action: Action) -> bool:
-    tool, arguments = declared(action)
-    try:
-        paypal.sign_in()
-        tool.refresh(paypal, arguments)
-    except PayPalError as error:
-        state = State.QUEUED if isinstance(error, TryLater) else State.FAILED
-        move(action, state, actor=EXECUTOR, data=sending.details_of(error), notice=sending.notice_of(error))
-        if isinstance(error, TryLater):
-            raise
-        return False
-    return True
+def _is_stopped(action: Action) -> bool:
+    if Dispatch.objects.filter(action=action).exists():
+        # Only an edit to the row gets here. What was sent before is read back, not sent as new.
+        _claim(action)
+        move(action, State.UNCERTAIN, actor=EXECUTOR)
+        return True
+    stop = gate.stop_first_send(action)
+    if stop:
+        _turn_back(action, stop)
+    return stop is not None
+
+
+def _note_delay(action: Action, error: PayPalError) -> None:
+    """Logged once, however long the outage."""
+    notice = sending.notice_of(error)
+    if action.notice is None:
+        log(action, "delayed", actor=EXECUTOR, data={"tool": action.tool, "notice": notice} | sending.details_of(error))
+    amend(action, notice=notice)
+
+
+def _fail_unsent(action: Action, error: PayPalError) -> None:
+    _claim(action)
+    move(action, State.FAILED, actor=EXECUTOR, data=sending.details_of(error), notice=sending.notice_of(error))
 
 
 def _freeze_if_unchanged(action: Action) -> Dispatch | None:
-    if gate.stop_first_send(action):
-        # The next run finds the same stop, in the state from which it can act on it.
-        move(action, State.QUEUED, actor=EXECUTOR)
-        return None
+    _claim(action)
     tool, arguments = declared(action)
     if outcome := tool.outcome(action, arguments):
         adopt(action, outcome)
         return None
-    if news := tool.assess(action, arguments).observations - set(action.observations):
+    if news := gate.news_about(action):
         withdraw_approvals(action)
         move(
             action,
@@ -153,6 +164,11 @@ def _resolve(action: Action) -> None:
             return
         if stop := gate.stop_replay(action, dispatch):
             hold(action, notice=stop.notice)
+            return
+        if news := gate.news_about(action):
+            # Whoever then says to resend has been told of this, and is stopped only by something newer.
+            amend(action, observations=sorted({*action.observations, *news}))
+            hold(action, notice={"code": "news_at_paypal", "message": phrases.NEWS_SINCE_SENDING()})
             return
         _claim(action)
         sending.count_replay(action, dispatch)

@@ -1,11 +1,10 @@
 """What follows when the mirror learns something, whether from a webhook, a poll or our own call."""
 
-from contextlib import suppress
-
 from django.apps import apps
 from django.urls import reverse
 
 from approvals import phrases
+from approvals.announcements import tell
 from approvals.balances import balance_of
 from approvals.catalogue import WRITE_TOOLS
 from approvals.catalogue.orders import CreateOrder, PayOrder
@@ -13,13 +12,17 @@ from approvals.catalogue.references import makers_of
 from approvals.decisions.proposing import Origin, propose
 from approvals.execution.settling import follow_record
 from approvals.models import Channel
+from approvals.selectors import actions
+from approvals.states import State
+from approvals.transitions import amend, log
 from audit import chain
 from audit.chain import system
 from audit.selectors import entries
 from merchants.errors import NotAllowed
 from merchants.models import Shop
 from merchants.notifications import notify
-from merchants.selectors import owners
+from merchants.roles import Permission
+from merchants.selectors import members_who_can, owners
 from paypal_gateway.models import Order, Payment, Refund
 from paypal_gateway.selectors import mirrored
 from paypal_gateway.sync.watching import read_soon
@@ -60,13 +63,30 @@ def _follow_refund(refund: Refund) -> None:
             message=phrases.OUTSIDE_REFUND(amount=refund.amount, capture_id=refund.capture_id),
             path=reverse("payment", args=[refund.shop_id, refund.capture_id]),
         )
+        _match_restricted(refund)
+
+
+def _match_restricted(refund: Refund) -> None:
+    """Someone was told to make this refund in the app that took the payment, and it seems that they have."""
+    restricted = actions().filter(
+        connection=refund.connection_id,
+        state=State.FAILED,
+        notice__code="REFUND_IS_RESTRICTED",
+        movements__capture_id=refund.capture_id,
+        movements__amount_minor=refund.amount_minor,
+    )
+    if action := restricted.order_by("created_at").first():
+        notice = {"code": "refunded_elsewhere", "message": phrases.REFUNDED_ELSEWHERE(refund_id=refund.paypal_id)}
+        amend(action, notice=notice, dismissed=True)
+        data = {"tool": action.tool, "state": action.state, "paypal_id": refund.paypal_id, "notice": notice}
+        log(action, "reconciled", actor=system("paypal"), data=data)
+        tell([action.requester], phrases.WAS_DONE_ELSEWHERE, action)
 
 
 def _collect(order: Order) -> None:
     """The buyer has approved an order of ours: capture it for whoever made it, once."""
     for maker in makers_of(order, tool=CreateOrder.name):
-        # If they have left the shop, the refusal is logged and anyone else can collect it.
-        with suppress(NotAllowed):
+        try:
             propose(
                 member=maker.requester,
                 tool_name=PayOrder.name,
@@ -74,3 +94,6 @@ def _collect(order: Order) -> None:
                 idempotency_key=order.paypal_id,
                 origin=Origin(channel=Channel.SYSTEM),
             )
+        except NotAllowed:
+            message = phrases.NOT_COLLECTED(order_id=order.paypal_id)
+            notify(members=members_who_can(Permission.APPROVE), message=message, path=maker.get_absolute_url())

@@ -1,6 +1,6 @@
 """What must hold before each send, whatever the row's state says."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
@@ -8,16 +8,15 @@ from django.conf import settings
 from django.utils import timezone
 
 from approvals import phrases
-from approvals.catalogue import WRITE_TOOLS, moves_money_out
+from approvals.catalogue import WRITE_TOOLS, declared, moves_money_out
 from approvals.decisions.judging import compiled
 from approvals.models import Action, Dispatch
 from approvals.people import counts_as_approver
 from approvals.states import State
-from approvals.terms import verified_grant
+from approvals.terms import has_ended, verified_grant
 from audit.format import canonical, keyed_digest
 from merchants.models import Member
 from merchants.wording import Message
-from paypal_gateway.client import Request
 from policy.services import active_version
 
 
@@ -38,7 +37,7 @@ TOO_LATE = Stop("too_late", phrases.TOO_LATE_TO_REPLAY())
 
 def stop_first_send(action: Action) -> Stop | None:
     grant = verified_grant(action)
-    if grant is None:
+    if grant is None or has_ended(action):
         return NO_GRANT
     if stop := _stop_for_people(action, grant) or _stop_for_shop(action):
         return stop
@@ -49,7 +48,7 @@ def stop_first_send(action: Action) -> Stop | None:
 
 def stop_replay(action: Action, dispatch: Dispatch) -> Stop | None:
     grant = verified_grant(action)
-    if grant is None or dispatch.seal != seal(action, Request(**dispatch.request)):
+    if grant is None or dispatch.seal != seal(action, dispatch.request):
         return Stop("request_changed", phrases.REQUEST_CHANGED())
     if stop := _stop_for_shop(action):
         return stop
@@ -65,14 +64,20 @@ def stop_replay(action: Action, dispatch: Dispatch) -> Stop | None:
     return _stop_for_people(action, grant)
 
 
+def news_about(action: Action) -> frozenset[str]:
+    """What the mirror now shows that the decision did not know, such as a dispute or a refund made elsewhere."""
+    tool, arguments = declared(action)
+    return tool.assess(action, arguments).observations - set(action.observations)
+
+
 def holds_for_a_person(action: Action) -> bool:
     return any(compiled(version).hold_when_uncertain for version in (action.policy_version, active_version()))
 
 
-def seal(action: Action, request: Request) -> str:
+def seal(action: Action, request: dict[str, Any]) -> str:
     """Binds a frozen request to its terms under the executor's own key, so that an edit between sends shows."""
     key = keyed_digest("frozen requests", key=settings.KEYS["seal"].hex())
-    return keyed_digest(canonical([action.terms_hash, asdict(request)]).decode(), key=key)
+    return keyed_digest(canonical([action.terms_hash, request]).decode(), key=key)
 
 
 def _stop_for_people(action: Action, grant: dict[str, Any]) -> Stop | None:

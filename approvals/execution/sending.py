@@ -2,6 +2,7 @@
 
 from copy import copy
 from dataclasses import asdict
+from datetime import timedelta
 from typing import Any
 
 from django.db.models import F
@@ -19,15 +20,18 @@ from audit import chain
 from paypal_gateway.client import PayPal, Request
 from paypal_gateway.errors import AlreadyDone, PayPalError, Rejected, TurnedAway, Unanswered
 
+# Every replay is logged for good, so a long refusal of writes is not met with one every few seconds.
+_EAGER_FOR, _PATIENT_RETRY = timedelta(minutes=10), timedelta(minutes=2)
+
 
 def freeze(action: Action) -> Dispatch:
     """Once this commits, the action counts as sent, whatever becomes of the worker."""
     tool, arguments = declared(action)
-    request = tool.request(action, arguments)
+    request = asdict(tool.request(action, arguments))
     dispatch = Dispatch.objects.create(
         shop_id=action.shop_id,
         action=action,
-        request=asdict(request),
+        request=request,
         seal=gate.seal(action, request),
         first_sent_at=timezone.now(),
     )
@@ -60,6 +64,8 @@ def send(paypal: PayPal, action: Action, dispatch: Dispatch) -> None:
     except PayPalError as error:
         with chain.locked(action.shop_id):
             _record_error(action, dispatch, error)
+        if timezone.now() - dispatch.first_sent_at > _EAGER_FOR:
+            error.retry_after = max(error.retry_after, _PATIENT_RETRY)
         if not isinstance(error, Rejected):
             raise
 

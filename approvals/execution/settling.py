@@ -10,7 +10,7 @@ from approvals.catalogue.base import Outcome
 from approvals.models import Action, Dispatch
 from approvals.selectors import fresh
 from approvals.states import State
-from approvals.transitions import amend, log, move
+from approvals.transitions import amend, log, move, movement_state, set_movements
 from audit import chain
 from audit.chain import system
 from merchants.models import Shop
@@ -31,7 +31,11 @@ def read_back(action: Action) -> Action:
     tool, arguments = declared(action)
     # A read that PayPal refuses proves nothing.
     with suppress(Rejected):
-        tool.read_back(PayPal(action.connection), action, arguments)
+        paypal = PayPal(action.connection)
+        if not action.paypal_id:
+            # It may be replayed, which needs facts as fresh as the first send did.
+            tool.refresh(paypal, arguments)
+        tool.read_back(paypal, action, arguments)
     with chain.locked(action.shop_id):
         action = fresh(action.pk)
         follow_record(action)
@@ -79,6 +83,7 @@ def _check_settlement(action: Action, outcome: Outcome) -> None:
     if outcome.state in states.IN_FLIGHT and was_seen:
         return  # The person settled it knowing of this very record.
     if outcome.state == action.state:
+        set_movements(action, movement_state(action.state))
         amend(action, settled_by_hand=False, dismissed=True, **_fields(outcome))
         log(
             action,

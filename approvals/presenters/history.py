@@ -55,6 +55,7 @@ SENTENCES: dict[str, StrOrPromise] = {
     "action.pending_approval": _("It began to wait for approval."),
     "action.awaiting_release": _("It began to wait for release."),
     "action.queued": _("It was queued for PayPal."),
+    "action.delayed": _("It was delayed, because PayPal could not be read."),
     "action.executing": _("A worker took it up."),
     "action.uncertain": _("It is not known whether PayPal carried it out."),
     "action.submitted": _("PayPal accepted it as {paypal_id}, and has not finished."),

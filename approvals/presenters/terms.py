@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from approvals.catalogue import declared
+from approvals.catalogue import declared, is_readable
 from approvals.catalogue.arguments import PERSONAL, MoneyArguments
 from approvals.models import Action
 from merchants.wording import Message
@@ -34,6 +34,8 @@ class Term:
 
 def terms_of(action: Action, *, in_full: bool) -> list[Term]:
     """In full, every term with where it came from. Otherwise only what the tool's sentence leaves out."""
+    if not is_readable(action):
+        return []
     tool, arguments = declared(action)
     values = arguments.stored()
     if isinstance(arguments, MoneyArguments):

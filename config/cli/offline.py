@@ -22,7 +22,7 @@ def check(file: BinaryIO) -> None:
     """Check a policy. Exit 0 when it is valid, and 1 when not."""
     # The catalogue needs Django, which needs keys; a check should leave no trace.
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ["TILLGUARD_DATA_DIR"] = scratch
+        os.environ.update(TILLGUARD_DATA_DIR=scratch, TILLGUARD_ROLE="web")
         start_django()
     from approvals.catalogue import VOCABULARY
     from policy.compiler import compile_policy

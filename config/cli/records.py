@@ -54,7 +54,7 @@ def reconcile(action_id: UUID, data_dir: Path) -> None:
         from approvals import jobs, states
         from approvals.documents import action_document
         from approvals.selectors import actions, fresh
-        from merchants.jobs.scheduling import schedule, scheduled_subjects
+        from merchants.jobs.scheduling import is_scheduled, schedule
         from merchants.tenancy import in_shop
 
         with scopes_disabled():
@@ -65,7 +65,7 @@ def reconcile(action_id: UUID, data_dir: Path) -> None:
             if action.state in states.SENT:
                 schedule(jobs.RECONCILE, shop_id=action.shop_id, subject=str(action_id))
             deadline = time.monotonic() + _RECONCILE_PATIENCE_SECONDS
-            while str(action_id) in scheduled_subjects(jobs.RECONCILE):
+            while is_scheduled(jobs.RECONCILE, str(action_id)):
                 if time.monotonic() > deadline:
                     raise click.ClickException("No answer yet: the executor or PayPal is down. The check stays queued.")
                 time.sleep(0.1)

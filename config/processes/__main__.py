@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable
 
+from config.processes.programs import WEB_THREADS
 from config.processes.supervisor import DRAIN_SECONDS
 from config.startup import start_django
 
@@ -22,7 +23,7 @@ def web(host: str, port: str) -> None:
         port=int(port),
         interface=Interfaces.WSGI,
         websockets=False,
-        blocking_threads=16,
+        blocking_threads=WEB_THREADS,
         backpressure=1024,  # It counts idle keep-alive connections too.
         workers_kill_timeout=8,
         log_level=LogLevels.error,

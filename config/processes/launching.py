@@ -4,6 +4,7 @@ import signal
 import socket
 import tempfile
 import threading
+import time
 from collections.abc import Collection
 from contextlib import ExitStack
 from pathlib import Path
@@ -11,6 +12,8 @@ from pathlib import Path
 from config import keys
 from config.processes import supervisor
 from config.processes.programs import LOOPBACK, Options, answers, command, programs_of
+
+_SECONDS_FOR_WEB_TO_MAKE_KEYS = 3
 
 
 class CannotStart(Exception):
@@ -63,13 +66,27 @@ def _check(roles: Collection[str], options: Options) -> None:
             except OSError as error:
                 raise CannotStart(f"Cannot listen on {host}:{port}: {error.strerror}. Choose another {flag}.") from None
     try:
-        keys.ensure(options.data_dir)
-        for role in roles:
-            keys.load(role, options.data_dir)
+        options.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # A worker that made its own keys could verify no grant and open no secret.
+        if "web" in roles:
+            keys.ensure(options.data_dir)
     except OSError as error:
         raise CannotStart(f"Cannot use the data folder {options.data_dir}: {error.strerror}.") from None
-    except keys.MissingKey as error:
-        raise CannotStart(str(error)) from None
+    for role in roles:
+        _check_keys(role, options.data_dir, patience=0 if "web" in roles else _SECONDS_FOR_WEB_TO_MAKE_KEYS)
+
+
+def _check_keys(role: str, data_dir: Path, *, patience: float) -> None:
+    deadline = time.monotonic() + patience
+    while True:
+        try:
+            keys.load(role, data_dir)
+        except keys.MissingKey as error:
+            if time.monotonic() >= deadline:
+                raise CannotStart(str(error)) from None
+            time.sleep(0.1)
+        else:
+            return
 
 
 def _prepare(options: Options, stopping: threading.Event) -> bool:

@@ -13,6 +13,7 @@ from pathlib import Path
 from config import keys
 
 LOOPBACK = "127.0.0.1"
+WEB_THREADS = 40
 PULSE_VARIABLE = "TILLGUARD_PULSE_FILE"
 PULSE_LASTS = 6  # Seconds.
 

@@ -28,7 +28,7 @@ class JobType:
     """Names a function of `(shop, subject)` that is safe to run twice, and runs once at a time for each subject.
 
     It returns None when done, or how long to wait before it runs again. Background work takes one of a shop's slots
-    at most, so that it cannot hold up a payment.
+    at most, so that it cannot hold up a payment. Rows store the name, so moving a function takes a data migration.
     """
 
     function: str
@@ -39,7 +39,9 @@ class JobType:
 class TryLater(Exception):
     """A fault that should pass. The job runs again, with backoff, and no sooner than `retry_after`."""
 
-    retry_after = timedelta(0)
+    def __init__(self, *, retry_after: timedelta = timedelta(0)) -> None:
+        super().__init__()
+        self.retry_after = retry_after
 
 
 def schedule(job_type: JobType, *, shop_id: str, subject: str = "", after: timedelta = timedelta(0)) -> None:
@@ -67,6 +69,10 @@ def schedule(job_type: JobType, *, shop_id: str, subject: str = "", after: timed
 
 def scheduled_subjects(job_type: JobType) -> set[str]:
     return set(Job.objects.filter(function=job_type.function).values_list("subject", flat=True))
+
+
+def is_scheduled(job_type: JobType, subject: str) -> bool:
+    return Job.objects.filter(function=job_type.function, subject=subject).exists()
 
 
 def offer_due_jobs(queue: str) -> None:

@@ -160,3 +160,32 @@ def test_the_schema_describes_every_route(candles, capsys):
     assert {"/api/v1/actions/{action_id}/approve", "/api/v1/chat", "/api/v1/audit/export.csv"} < set(schema["paths"])
     assert "terms_hash" in schema["components"]["schemas"]["ActionDocument"]["required"]
     assert capsys.readouterr().err == ""
+
+
+@pytest.mark.parametrize("cursor", ["junk", "cD1qdW5r", "cD05OTk5LTEyLTMxVDIzOjU5OjU5LTIzOjAw", "%00"])
+def test_a_cursor_that_we_did_not_give_is_no_crash(candles, cursor):
+    assert candles.clerk.get(f"actions?cursor={cursor}").status_code in {200, 400}
+
+
+def test_a_read_tools_next_page_is_a_url(candles):
+    sales = {candles.sale() for _ in range(3)}
+
+    first = candles.clerk.post("tools/list_transactions", {"page_size": 2}).json()
+    second = candles.clerk.get(first["next"].removeprefix("http://testserver/api/v1/")).json()
+
+    assert ({row["id"] for row in first["results"] + second["results"]}, second["next"]) == (sales, None)
+
+
+def test_one_shops_look_ups_cannot_take_all_of_the_servers_threads(candles, souq, settings, monkeypatch):
+    settings.WEB_THREADS, answers = 3, {}
+
+    def while_it_waits(seconds):
+        monkeypatch.setattr("approvals.reading.sleep", lambda seconds: work())
+        for cast in (candles, souq):
+            answers[cast.shop.pk] = cast.clerk.post("tools/get_capture", {"capture_id": cast.paypal.sell()})
+
+    monkeypatch.setattr("approvals.reading.sleep", while_it_waits)
+    candles.clerk.post("tools/get_capture", {"capture_id": "0" * 17})
+
+    assert (answers["candles"].status_code, answers["candles"]["Retry-After"]) == (429, "5")
+    assert answers["souq"].status_code == 200

@@ -9,6 +9,7 @@ from approvals.selectors import needing_attention
 from merchants.jobs.scheduling import Queue
 from merchants.models import Job
 from paypal_gateway import mirror, wire
+from paypal_gateway.sync.scheduling import resume_all
 from tests.cast import codes
 from tests.workers import work
 
@@ -131,12 +132,21 @@ def test_wrong_credentials_fail_before_anything_is_sent(candles, refund, clock):
     assert (state(candles, refund), candles.paypal.writes()) == ("failed", [])
 
 
-def test_only_the_app_that_took_a_payment_may_be_able_to_refund_it(candles):
-    action = candles.clerk.refund(candles.paypal.sell(other_app=True, refundable=False), "30.00")
+def test_only_the_app_that_took_a_payment_may_be_able_to_refund_it(candles, clock):
+    capture_id = candles.paypal.sell(other_app=True, refundable=False)
+    action = candles.clerk.refund(capture_id, "30.00")
     work()
 
     assert state(candles, action) == "failed"
     assert "Only the app that took this payment" in candles.clerk.sees(action)["notice"]["message"]
+
+    refund_id = candles.paypal.refund_in_dashboard(capture_id, "30.00")
+    resume_all()
+    clock.jump(hours=4)
+    work()
+
+    assert refund_id in candles.clerk.sees(action)["notice"]["message"]
+    assert (attention(candles), candles.clerk.news()[-1]) == ([], f"Done outside Tillguard: {action['summary']}")
 
 
 @pytest.mark.parametrize(
@@ -308,13 +318,16 @@ def test_a_refund_made_elsewhere_voids_the_approval(candles, capture_id):
     assert candles.paypal.refunded() == ["120.00", "120.00"]
 
 
-def test_a_refund_that_paypal_does_not_list_yet_still_makes_a_repeat(candles):
+def test_a_refund_that_paypal_does_not_list_yet_needs_a_person_to_look(candles):
     capture_id = candles.sale(other_app=True)
     action = candles.clerk.refund(capture_id, "30.00")
     candles.paypal.refund_in_dashboard(capture_id, "30.00")
     work()
 
-    assert (state(candles, action), codes(candles.clerk.sees(action))) == ("pending_approval", ["refund-repeat"])
+    assert (state(candles, action), codes(candles.clerk.sees(action))) == (
+        "pending_approval",
+        ["unlisted_refund", "refund-repeat"],
+    )
 
 
 def test_where_disputes_cannot_be_read_a_small_refund_needs_approval(candles, refund):
@@ -342,3 +355,49 @@ def test_the_sweeper_rebuilds_lost_work_from_the_action_rows(candles, refund):
     work()
 
     assert [state(candles, action) for action in (refund, checking)] == ["succeeded", "succeeded"]
+
+
+@pytest.mark.parametrize("news", ["refund", "dispute"])
+def test_news_since_the_first_send_holds_the_replay_for_a_person(candles, clock, news):
+    capture_id = candles.sale("2000.00")
+    action = candles.manager.does("approve", candles.clerk.refund(capture_id, "900.00"))
+    candles.paypal.arm("refund", "drop")
+    work()
+    if news == "refund":
+        candles.paypal.refund_in_dashboard(capture_id, "900.00", notify=False)
+    else:
+        candles.paypal.dispute(capture_id, notify=False)
+
+    clock.run(10)
+    assert (candles.clerk.sees(action)["notice"]["code"], len(candles.paypal.writes())) == ("news_at_paypal", 1)
+
+    candles.manager.does("resend", action)
+    work()
+    assert len(candles.paypal.writes()) == 2
+
+
+def test_an_outage_before_the_first_send_is_logged_once_and_can_be_cancelled(candles, refund, clock):
+    candles.paypal.arm("*", "status", status=503, times=None)
+    before = len(candles.log())
+
+    clock.run(40)
+
+    assert [entry.type for entry in candles.log()[before:]] == ["action.delayed"]
+    assert candles.clerk.does("cancel", refund)["state"] == "cancelled"
+
+
+def test_replays_slow_down_when_writes_have_failed_for_ten_minutes(candles, refund, clock):
+    candles.paypal.arm("refund", "status", status=503, times=None)
+    work()
+    clock.jump(minutes=11)
+
+    clock.run(60)
+
+    assert len(candles.paypal.writes()) == 2
+
+
+def test_the_requester_hears_when_a_queued_refund_is_denied_after_all(candles, capture_id, refund):
+    candles.paypal.dispute(capture_id, notify=False)
+    work()
+
+    assert candles.clerk.news() == [f"Denied: {refund['summary']}"]

@@ -5,6 +5,7 @@ import pytest
 from approvals.execution.sweeper import sweep
 from approvals.models import Action, Dispatch
 from approvals.terms import hash_terms
+from config import keys
 from merchants.models import Member, Shop
 from merchants.roles import Role
 from tests.workers import work
@@ -76,12 +77,40 @@ def test_the_grant_of_another_action_with_the_same_arguments_sends_nothing(candl
     assert_stopped(candles, waiting)
 
 
-def test_a_cancelled_action_edited_back_to_queued_sends_nothing(candles, waiting):
+@pytest.mark.parametrize("state", ["queued", "checking"])
+def test_a_cancelled_action_edited_back_to_life_sends_nothing_even_with_its_old_grant(candles, waiting, state):
     candles.manager.does("approve", waiting)
+    grant = row(candles, waiting).grant
     candles.clerk.does("cancel", waiting)
-    edit(candles, waiting, state="queued")
+    edit(candles, waiting, state=state, grant=grant)
+
+    sweep()
+    work()
+
+    assert (candles.clerk.sees(waiting)["state"], candles.paypal.writes()) == ("denied", [])
+
+
+@pytest.mark.parametrize("edits", [{"arguments": {"amount": "200.001"}}, {"tool": "print_money"}])
+def test_a_row_edited_into_nonsense_is_stopped_and_still_shown(candles, waiting, edits):
+    candles.manager.does("approve", waiting)
+    edit(candles, waiting, **edits)
 
     assert_stopped(candles, waiting)
+    assert candles.clerk.sees(waiting)["summary"] == "A request whose stored terms cannot be read"
+    assert candles.owner.browser().get("/s/candles/approvals").status_code == 200
+
+
+def test_an_executor_with_the_wrong_keys_denies_nothing(candles, waiting, clock, monkeypatch):
+    candles.manager.does("approve", waiting)
+    with monkeypatch.context() as patch:
+        patch.setattr("tests.workers.ALL_KEYS", keys.generate())
+        clock.run(3)
+    seen = candles.clerk.sees(waiting)
+    assert (seen["state"], "restore the keys" in seen["notice"]["message"]) == ("queued", True)
+
+    clock.run(10)
+
+    assert candles.paypal.refunded() == ["120.00"]
 
 
 @pytest.mark.parametrize("dispatch_too", [False, True])

@@ -2,6 +2,7 @@
 
 import pytest
 
+from merchants.models import User
 from paypal_gateway.models import Order
 from paypal_gateway.reads import request_look_up
 from tests.cast import codes
@@ -145,3 +146,17 @@ def test_an_order_whose_answer_was_lost_is_made_once(candles, clock):
     first, replay = candles.paypal.writes()
     assert (first["request_id"], first["body"]) == (replay["request_id"], replay["body"])
     assert candles.clerk.sees(action)["state"] == "succeeded"
+
+
+@pytest.mark.parametrize("obstacle", ["policy", "maker has left"])
+def test_managers_hear_when_an_approved_order_cannot_be_collected(candles, order_id, obstacle):
+    if obstacle == "policy":
+        candles.owner.set_policy("{version: 1, currencies: [USD], rules: []}")
+    else:
+        User.objects.filter(pk=candles.clerk.member.user_id).update(is_active=False)
+    candles.paypal.approve(order_id)
+
+    learn_of(candles, order_id)
+
+    (news,) = candles.manager.news()
+    assert (order_id in news, captured(candles)) == (True, [])

@@ -83,3 +83,16 @@ def test_checking_again_only_reads(candles):
 
     assert (candles.clerk.sees(action)["state"], len(candles.paypal.writes())) == ("succeeded", 1)
     assert len(candles.log("action.reconciled")) == 1
+
+
+def test_a_refund_that_paypal_shows_as_pending_counts_against_limits_whatever_a_person_says(candles, clock):
+    candles.paypal.arm("refund", "pending")
+    action = candles.manager.does("approve", candles.clerk.refund(candles.sale(), "200.00"))
+    work()
+
+    settled = candles.manager.does("settle_failed", action, reason="It is taking too long")
+    assert candles.clerk.refund(candles.sale(), "1.00")["decision"] == "needs_approval"
+
+    candles.paypal.post(f"refunds/{settled['paypal_id']}/settle", outcome="fail", notify=False)
+    clock.run(5)
+    assert candles.clerk.refund(candles.sale(), "1.00")["decision"] == "allow"

@@ -11,6 +11,7 @@ from django.db import IntegrityError, connection, transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from approvals.catalogue.arguments import Arguments, personal
 from audit import chain, triggers
 from audit.format import canonical, sha256
 from audit.models import Entry, Head, PersonalText
@@ -182,3 +183,15 @@ def test_a_kept_checkpoint_exposes_a_chain_that_was_rebuilt_and_signed_again(can
 
     assert verify_export(rebuilt).shop == "candles"
     assert fault(rebuilt, kept=[kept])[1] == "rewritten"
+
+
+def test_personal_fields_are_masked_at_any_depth():
+    class Item(Arguments):
+        recipient: str = personal("Who is paid.", max_length=100)
+
+    class Batch(Arguments):
+        items: list[Item]
+
+    assert Batch.read({"items": [{"recipient": "a@example.com"}]}).for_the_log() == {
+        "items": [{"recipient": chain.Personal("a@example.com")}]
+    }

@@ -172,3 +172,10 @@ def test_a_port_in_use_is_named(installation, port, flag):
         assert installation.launch("demo").wait(60) == 1
 
     assert f"Choose another {flag}." in installation.output
+
+
+def test_a_worker_with_no_keys_says_so_and_makes_none(installation):
+    assert installation.launch("run", "executor").wait(60) == 1
+
+    assert "TILLGUARD_SECRET_KEY" in installation.output
+    assert not (installation.data_dir / "keys").exists()

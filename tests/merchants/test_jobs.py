@@ -95,9 +95,7 @@ def test_a_job_that_the_queue_lost_is_offered_again(candles, clock):
 
 
 def test_asking_again_does_not_cut_a_backoff_short(candles, clock):
-    fault = TryLater()
-    fault.retry_after = timedelta(seconds=30)
-    behaviours.append(failing(fault))
+    behaviours.append(failing(TryLater(retry_after=timedelta(seconds=30))))
     ask(candles, "a")
     work()
 

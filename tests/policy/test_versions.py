@@ -24,6 +24,10 @@ def test_a_policy_with_mistakes_is_refused_and_the_active_one_stays(candles):
     assert candles.owner.get("policy").json()["version"] == 1
 
 
+def test_an_escape_that_is_not_text_is_a_mistake_like_any_other(candles):
+    assert candles.owner.call("put", "policy", {"yaml": SMALL + '"\\ud800": 1'}).status_code == 400
+
+
 def test_a_version_cannot_be_changed(candles):
     with candles.scope(), pytest.raises(TypeError):
         active_version().save()
