@@ -128,6 +128,22 @@ def test_a_card_that_is_redrawn_keeps_what_is_open_typed_and_focused(browser, de
         expect(clerk.locator("[data-state=rejected]")).to_contain_text("Ask for photos")
 
 
+def test_a_manager_who_comes_second_is_shown_so(browser, demo, clerk, sell):
+    say(clerk, f"Refund $61 of {sell(clerk)}")
+    with phone(browser, demo, "manager") as manager:
+        expect(clerk.locator("[data-state=pending_approval]")).to_be_visible()
+        manager.route("**/cards?*", lambda route: route.fulfill(status=204))
+        manager.goto(clerk.get_by_role("link", name="History").get_attribute("href"))
+        clerk.get_by_role("button", name="Cancel request").click()
+        expect(clerk.locator("[data-state=cancelled]")).to_be_visible()
+
+        manager.get_by_role("button", name="Approve").click()
+
+        expect(manager.get_by_text("That cannot be done now")).to_be_in_viewport()
+        expect(manager.locator("[data-state=cancelled]")).to_contain_text("Cancelled by")
+        expect(manager.locator("#history")).to_contain_text("cancelled it")
+
+
 def test_no_page_scrolls_sideways_even_with_text_that_cannot_wrap(browser, demo, sell):
     long = "W" * 120
     with phone(browser, demo, "owner") as page:

@@ -26,6 +26,10 @@ const CLICKS = {
     editor.scrollTop = (editor.scrollHeight * index) / lines.length - editor.clientHeight / 3;
   },
 
+  ".operation summary"(summary) {
+    requestAnimationFrame(() => summary.parentElement.scrollIntoView({ block: "nearest" }));
+  },
+
   ".alerts > *"(alert) {
     alert.hidden = true;
   },

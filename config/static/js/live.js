@@ -23,12 +23,15 @@ on("htmx:configRequest", ({ detail }) => {
 
 on("htmx:beforeRequest", ({ detail: { elt, xhr } }) => {
   const wasPoll = isPoll(elt);
+  const card = wasPoll ? null : elt.closest(".card");
   if (!wasPoll) showAlert(null);
   // The source may be gone from the page by then, and its events with it.
   xhr.addEventListener("loadend", () => {
     if (xhr.status === 401) showAlert("signed-out");
     else if (xhr.status === 204 || xhr.getResponseHeader("Tillguard-Fragments")) {
       byId("alert-signed-out").hidden = byId("alert-out-of-touch").hidden = true;
+      // What came of a button is at the top of its card, which may be off a phone's screen.
+      card?.querySelector(".card-problem, .card-state").scrollIntoView({ block: "nearest" });
       if (xhr.status !== 204 && !elt.hasAttribute("data-follows-news")) htmx.trigger(document.body, "news");
     } else if (!wasPoll) showAlert("not-sent");
     else if (byId("alert-not-sent").hidden) showAlert("out-of-touch");
