@@ -1,5 +1,6 @@
 """Every route, tried by everyone. A new route fails here until the table says who may use it."""
 
+import json
 import re
 import uuid
 from contextlib import contextmanager
@@ -80,6 +81,7 @@ EXPECTED = {
     f"POST {API}{ACTION}/settle_failed":                    (403, 409, 409, 404, 401),
     f"POST {API}{ACTION}/dismiss":                          (403, 409, 409, 404, 401),
     f"GET {API}tools":                                      (200, 200, 200, 200, 401),
+    f"GET {API}tools/<slug:name>":                          (200, 200, 200, 404, 401),
     f"POST {API}tools/<slug:name>":                         (200, 200, 200, 404, 401),
     f"POST {API}chat":                                      (202, 202, 202, 202, 401),
     f"GET {API}chat/<uuid:turn_id>":                        (200, 404, 404, 404, 401),
@@ -138,6 +140,7 @@ class World:
             "key": uuid.uuid4(),
             "source": policy,
         }
+        self.queries = {f"{API}tools/<slug:name>": {"arguments": json.dumps({"capture_id": capture_id})}}
         self.bodies = {
             "actions": {"tool": "create_order", "arguments": {"amount": "5", "currency": "USD", "description": "Wax"}},
             "tools/<slug:name>": {"capture_id": capture_id},
@@ -155,7 +158,7 @@ class World:
                 body = self.bodies.get(route.removeprefix(API), {})
                 response = send(path, body, "application/json", headers=headers)
             else:
-                response = send(path, self.fields if method == "POST" else {}, headers=headers)
+                response = send(path, self.fields if method == "POST" else self.queries.get(route, {}), headers=headers)
         return SIGN_IN if response.get("Location", "").startswith("/sign-in") else response.status_code
 
 
