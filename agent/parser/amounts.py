@@ -5,9 +5,10 @@ from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 
+from agent.parser.lexicon import has_form
 from agent.parser.numbers import Number, read_number
 from agent.parser.tagger import tag
-from agent.parser.tokens import LINKS, UNITS, Amount, Role, Token, as_typed, at, merge, skip
+from agent.parser.tokens import LINKS, UNITS, Amount, Form, Role, Token, as_typed, at, merge, skip
 from merchants.money import InvalidMoney, Money
 
 _PHONE_LENGTHS = range(9, 16)
@@ -70,8 +71,10 @@ def _not_money(tokens: Sequence[Token], index: int) -> tuple[Token, int] | None:
         return merge([token], Role.REFERENCE), index + 1
     counts = (
         (after.is_free and not after.capitalised)
-        or after.has(Role.CAUSE)
+        or (after.has(Role.CAUSE) and not (after.roles[Role.CAUSE] == "vague" and has_form(after, Form.PRESENT)))
         or (before.has(Role.EARLIER) and after.has(Role.NOUN))
+        or (after.has(Role.NARRATIVE) and after.has(Role.CONDITION) and not after.has(Role.HEDGE))  # "4 hours"
+        or has_form(at(tokens, skip(tokens, index - 1, [Role.FILLER, Role.ARTICLE], step=-1)), Form.TRADE)
     )
     if counts and number.value is not None and number.value == int(number.value):
         return merge(tokens[index:end], Role.QUANTITY), end

@@ -1,13 +1,17 @@
 """Cuts a message into clauses, and finds the verb and the reason in each."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from agent.parser.tokens import CLUES, GLUE, LINKS, TERMS, Role, Token, any_has, at, find, skip
+from agent.parser.lexicon import has_form
+from agent.parser.statements import is_statement
+from agent.parser.tokens import CLUES, COURTESY, GLUE, LINKS, TERMS, Form, Role, Token, any_has, at, find, skip
 
 _BOUNDARIES = (Role.BREAK, Role.COLON, Role.QUESTION_MARK, Role.AND, Role.THEN, Role.BECAUSE, Role.NOTE, Role.QUOTED)
 _ANCHORS = TERMS | {Role.CONTACT, Role.REFERENCE}
+_LONGEST_SIGNATURE = 2
+_MOST_WORDS_BEFORE_A_STATEMENT = 6
 
 
 @dataclass
@@ -22,7 +26,7 @@ class Clause:
 
 def split(tokens: Sequence[Token]) -> list[Clause]:
     clauses = [Clause()]
-    for token in _with_labels_settled(tokens):
+    for token in _with_labels_settled(_with_verb_supplied(tokens)):
         if boundary := token.roles.keys() & _BOUNDARIES:
             if clauses[-1].words:
                 clauses.append(Clause())
@@ -32,6 +36,30 @@ def split(tokens: Sequence[Token]) -> list[Clause]:
         else:
             clauses[-1].words.append(token)
     return [clause for clause in clauses if clause.words]
+
+
+def without_signature(tokens: Sequence[Token]) -> Sequence[Token]:
+    """Drops the name in a closing "Thanks, Sara"."""
+    last = skip(tokens, len(tokens) - 1, [Role.BREAK], step=-1)
+    first = last
+    while at(tokens, first).is_free and not has_form(tokens[first], Form.INFLECTED):
+        first -= 1
+    name = tokens[first + 1 : last + 1]
+    is_name = all(word.capitalised for word in name) or (len(name) == 1 and not name[0].text.islower())
+    is_signed = at(tokens, skip(tokens, first, [Role.BREAK], step=-1)).has(Role.SIGN_OFF)
+    return tokens[: first + 1] if is_signed and is_name and 0 < len(name) <= _LONGEST_SIGNATURE else tokens
+
+
+def _with_verb_supplied(tokens: Sequence[Token]) -> Sequence[Token]:
+    """Reads "$18 back on X" and "I need $18 refunded" as commands, but not "got $18 back" or "$18 refunded"."""
+    index = find(tokens, Role.ELLIPTIC)
+    if index is None or not at(tokens, index - 1).has(Role.AMOUNT):
+        return tokens
+    word, lead = tokens[index], tokens[: index - 1]
+    is_bare = all(token.has(*COURTESY, *LINKS, Role.ID, Role.LABEL, Role.BREAK, Role.COLON) for token in lead)
+    if not is_bare or (word.has(Role.PAST) and not any_has(lead, Role.INTENT)):
+        return tokens
+    return [*tokens[:index], replace(word, roles={Role.VERB: word.roles[Role.ELLIPTIC]}), *tokens[index + 1 :]]
 
 
 def _with_labels_settled(tokens: Sequence[Token]) -> Iterator[Token]:
@@ -78,6 +106,9 @@ def cut_reason(words: Sequence[Token], start: int) -> Parts:
     purpose = next((index for index in range(start, len(words)) if _opens_purpose(words, index)), None)
     anchor = find(words, *_ANCHORS, *([Role.PRONOUN] if start else []), start=start)
     cause = None if anchor is None else find(words, Role.CAUSE, start=anchor + 1)
+    statement = _start_of_statement(words, start)
+    if statement is not None and statement <= min(purpose or statement, cause or statement):
+        return Parts(words[:statement], words[statement:])
     if purpose is not None and (cause is None or purpose < cause):
         end = _end_of_purpose(words, purpose)
         return Parts([*words[:purpose], *words[end:]], words[purpose + 1 : end], introduced=True)
@@ -90,12 +121,29 @@ def cut_reason(words: Sequence[Token], start: int) -> Parts:
     return Parts(words[:begin], words[begin:])
 
 
+def _start_of_statement(words: Sequence[Token], start: int) -> int | None:
+    """Where a statement follows a command that has its amount and its id."""
+    amount, paypal_id = find(words, Role.AMOUNT), find(words, Role.ID)
+    if amount is None or paypal_id is None:
+        return None
+    end = max(amount + 1, paypal_id + 1, start)
+    for index in range(end, min(end + _MOST_WORDS_BEFORE_A_STATEMENT, len(words))):
+        is_governed = words[index - 1].has(*LINKS, Role.ARTICLE, Role.POSSESSIVE, Role.AUXILIARY, Role.NEGATION)
+        if not is_governed and not words[-1].has(Role.REFERENCE) and is_statement(words[index:]):
+            # A day straight before a past verb dates it, and does not put the command off.
+            is_dated = words[index - 1].has(Role.DAY) and has_form(words[index], Form.PAST)
+            return index - is_dated
+    return None
+
+
 def _opens_purpose(words: Sequence[Token], index: int) -> bool:
     """True in "for shipping", "for 2 candles" and "for the vase", but not in "for Layla" or "for the May order"."""
     if not words[index].has(Role.FOR):
         return False
     head = skip(words, index + 1, [Role.ARTICLE, Role.POSSESSIVE])
     if at(words, head).has(Role.CAUSE, Role.QUANTITY):
+        return True
+    if has_form(at(words, head), Form.DUAL, Form.DEFINITE) and words[head].is_free and not words[index].has(Role.TO):
         return True
     if not at(words, head).is_free or words[head].capitalised:
         return False

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from agent.parser import kinds, mood
-from agent.parser.clauses import Clause, Parts, cut_reason, main_verb, split
+from agent.parser.clauses import Clause, Parts, cut_reason, main_verb, split, without_signature
 from agent.parser.drafts import Draft
 from agent.parser.mood import Refused
 from agent.parser.reading import Refusal
+from agent.parser.reasons import continues_a_reason, is_plain_reason
 from agent.parser.slots import fill
+from agent.parser.statements import is_statement
 from agent.parser.tokens import COURTESY, GLUE, TERMS, Role, Token, any_has, as_typed, at, find, trim
 from agent.parser.tools import Slot, Tool, tool_for
 
@@ -18,7 +20,8 @@ _MOST_COMMANDS = 20
 def parse(message: str, tokens: Sequence[Token], answering: Tool | None = None) -> list[Draft]:
     """The drafts of a request or, given the tool that is being asked about, of an answer. Raises `Refused`."""
     marker = find(tokens, Role.NOTE)
-    drafts = _Message(message, kinds.with_lists_joined(split(tokens[:marker])), answering).drafts()
+    clauses = split(without_signature(tokens) if marker is None else tokens[:marker])
+    drafts = _Message(message, kinds.with_lists_joined(clauses), answering).drafts()
     if marker is not None:
         _add_note(message, drafts[-1], tokens[marker + 1 :])
     # Words that were not understood may bear on any write of the message.
@@ -137,8 +140,9 @@ class _Message:
     def _filled(self, tool: Tool, parts: Parts, verb: int = -1) -> Draft:
         draft = fill(self.message, tool, parts.words, verb, answering=bool(self.answering))
         if reason := parts.reason:
-            mood.check_aside(reason, marked=parts.introduced, leading=False)
-            draft.has_unread_words |= not mood.is_plain_reason(reason, marked=parts.introduced)
+            if not is_plain_reason(reason, marked=parts.introduced):
+                mood.check_aside(reason, marked=parts.introduced, leading=False)
+                draft.has_unread_words = True
             draft.has_unread_words |= reason[0].has(Role.AUXILIARY) or any_has(reason, Role.ID)
             draft.has_other_amounts |= mood.holds_an_amount(reason)
             draft.needs_arithmetic |= reason[0].has(Role.ARITHMETIC)
@@ -190,17 +194,19 @@ class _Message:
             return
         marked = Role.BECAUSE in clause.opened_by
         extends = clause.opened_by == {Role.AND} and bool(self.reason or draft.reason)
-        mood.check_aside(words, marked=marked, leading=leading)
+        is_plain = continues_a_reason(words) if extends else is_plain_reason(words, marked=marked)
+        if not is_plain:
+            mood.check_aside(words, marked=marked, leading=leading)
         # "And shipping" adds to the amount, and "then tell Sam" to the work.
         adds = bool(clause.opened_by & {Role.AND, Role.THEN}) and not (extends or marked or leading)
         may_be_quoting = clause.has(Role.REPORT) or Role.COLON in clause.closed_by
-        is_plain = mood.is_plain_reason(words, marked=marked or (extends and not clause.has(Role.VERB)))
+        adds &= not (self.reason and is_statement(words))
         draft.has_unread_words |= adds or not is_plain or (leading and may_be_quoting)
         draft.has_unread_words |= clause.has(Role.ID) and not marked
         draft.has_other_amounts |= mood.holds_an_amount(words) and not marked
         if Role.QUOTED in clause.opened_by:
             self._close_reason()
-        if marked or extends or clause.has(Role.CAUSE) or not (leading or draft.reason):
+        if marked or extends or is_plain or clause.has(Role.CAUSE) or not (leading or draft.reason):
             self.reason += words
         if leading:
             self._close_reason()

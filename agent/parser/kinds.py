@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from agent.parser.clauses import Clause, Parts, main_verb
 from agent.parser.drafts import Draft
+from agent.parser.statements import is_statement
 from agent.parser.tokens import CLUES, COURTESY, GLUE, TERMS, UNITS, Role, Token, any_has, at
 from agent.parser.tools import Slot, Tool, tool_for
 
@@ -40,6 +41,8 @@ def states_terms(clause: Clause, parts: Parts, draft: Draft, *, answering: bool)
         return False
     if all(word.has(*_AROUND_TERMS) for word in words):
         return True
+    if is_statement(clause.words) and not _may_hold_terms(clause, draft, answering=answering):
+        return False
     head = next((word for word in words if word.has(*TERMS) or not word.has(*_BEFORE_TERMS)), words[0])
     counts = head.amount and head.amount.is_bare and (head.amount.in_words or draft.amounts)
     if counts and any(word.is_free for word in words) and not (answering or any_has(words, Role.ID, Role.TO)):
@@ -56,6 +59,18 @@ def states_terms(clause: Clause, parts: Parts, draft: Draft, *, answering: bool)
         word.is_free or word.has(*_BESIDE_A_NAME) or (answering and word.has(Role.AUXILIARY)) for word in words
     )
     return is_name and (is_introduced or any_has(words, *TERMS) or not draft.names_a_target)
+
+
+def _may_hold_terms(clause: Clause, draft: Draft, *, answering: bool) -> bool:
+    """True for "the capture is X" and "Layla paid on Tuesday", which are statements and yet no reasons."""
+    if answering and not (draft.amounts or draft.ids):
+        return True
+    if all(word.has(*_AROUND_TERMS, *CLUES) for word in clause.words):
+        return True
+    if not draft.names_a_target and (clause.has(*CLUES) or any(word.capitalised for word in clause.words[1:])):
+        return True
+    has_money = any(word.amount and not (word.amount.is_bare and draft.amounts) for word in clause.words)
+    return has_money or clause.has(Role.ID) or Slot.DESCRIPTION in draft.tool.takes
 
 
 def introduces_speech(clause: Clause, *, just_before_command: bool = False) -> bool:

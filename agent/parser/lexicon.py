@@ -10,11 +10,13 @@ from itertools import product
 from typing import Any
 
 from agent.parser.scanner import scan
-from agent.parser.tokens import Role
+from agent.parser.tokens import Form, Role, Token
 from merchants.money import EXPONENTS
+from merchants.text import fold
 
 Phrase = tuple[str, ...]
 
+LONGEST_WORD = 32
 _SHORTEST_MISTYPED_WORD = 6
 # A slip is forgiven in words that make or stop a command. Anywhere else it would only swallow names.
 _FORGIVEN = {Role.VERB, Role.NOUN, Role.CURRENCY, Role.POLITE, Role.CONDITION, Role.PAST, Role.CAUSE, Role.BECAUSE}
@@ -51,6 +53,7 @@ class Lexicon:
     prefixes: list[list[Affix]] = field(default_factory=list)
     suffixes: list[list[Affix]] = field(default_factory=list)
     scripts: dict[str, re.Pattern[str]] = field(default_factory=dict)
+    forms: dict[Form, list[re.Pattern[str]]] = field(default_factory=dict)
 
     def respelled(self, word: str) -> str:
         """The listed word that this one is a slip of the thumb for, or else itself."""
@@ -70,6 +73,8 @@ class Lexicon:
                     self._forgive(phrase[0], letter_slips=data.get("letter_slips", False))
         self.prefixes += _ranks(data.get("prefix", []))
         self.suffixes += _ranks(data.get("suffix", []))
+        for name, patterns in data.get("forms", {}).items():
+            self.forms.setdefault(Form(name), []).append(re.compile("|".join(map(fold, patterns.split()))))
         if language and "script" in data:
             self.scripts[language] = re.compile(data["script"])
 
@@ -126,3 +131,8 @@ def lexicon() -> Lexicon:
         if file.name.endswith(".toml"):
             loaded.add_language(tomllib.loads(file.read_text(encoding="utf-8")))
     return loaded
+
+
+def has_form(word: Token, *forms: Form) -> bool:
+    patterns = (pattern for form in forms for pattern in lexicon().forms.get(form, ()))
+    return len(word.text) <= LONGEST_WORD and any(pattern.fullmatch(word.text) for pattern in patterns)

@@ -1,15 +1,15 @@
-"""Whether words instruct. A command's own words must all be known; free text must show that it is a reason."""
+"""Whether words instruct. A negation, a condition, a question or a report is no instruction."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 
 from agent.parser.reading import Refusal
+from agent.parser.statements import is_statement
 from agent.parser.tokens import COURTESY, GLUE, LINKS, TERMS, Role, Token, any_has, at, find, skip, trim
 
 _NOT_NOW_OR_NOT_MINE = (Role.CONDITION, Role.QUESTION, Role.PAST, Role.REPORT)
 _UNSETTLING = (Role.HEDGE, Role.CORRECTION, Role.ARITHMETIC, Role.CONDITION, Role.RETRACTION, Role.OR, Role.ACT)
 _BEFORE_A_TERM = GLUE | {Role.NOUN, Role.CORRECTION}
-_MOST_WORDS_BEFORE_A_FAULT = 3
 
 
 class Refused(Exception):
@@ -62,6 +62,7 @@ def check_aside(words: Sequence[Token], *, marked: bool, leading: bool) -> None:
     words = trim(words, (), COURTESY)
     cause = find(words, Role.CAUSE)
     opening = words if cause is None else words[: cause + 1]
+    marked = marked or (is_statement(words) and not leading and not any_has(opening, Role.RETRACTION))
     if cause is None and not marked:
         is_ours = _is_terse(words) and not any_has(words, Role.PARTY)
         is_interjection = leading and all(word.has(Role.NO) for word in words)
@@ -104,44 +105,16 @@ def _unsettles(word: Token, *, before: Token) -> bool:
 
 
 def holds_an_amount(words: Sequence[Token]) -> bool:
-    """Whether free text names money, or ends in a number that counts nothing."""
-    ends_in_digits = at(words, len(words) - 1).amount and words[-1].text[0].isdigit()
-    return bool(ends_in_digits) or any(word.amount and not (word.amount.is_bare or word.amount.rest) for word in words)
+    """Whether free text names money, or a number that counts nothing."""
+    return any(word.amount and not word.amount.rest and not _counts(words, index) for index, word in enumerate(words))
 
 
-def is_plain_reason(words: Sequence[Token], *, marked: bool) -> bool:
-    """Whether free text only says why. Unless "because" marks it, one of its first words must name a fault."""
-    if is_unsettling(words):
+def _counts(words: Sequence[Token], index: int) -> bool:
+    """True for both numbers of "2 of the 3", and for the last word of "she bought one"."""
+    word = words[index]
+    if not word.amount or not word.amount.is_bare:
         return False
-    for index, word in enumerate(words):
-        if word.has(Role.NEGATION, Role.NO) and not _describes(words, index, marked=marked):
-            return False
-    return marked or (_names_a_fault(words) and not _opens_with_a_preposition(words))
-
-
-def _names_a_fault(words: Sequence[Token]) -> bool:
-    """A vague word needs a subject: "wrong size" is a reason, while "that was a mistake" may be about the command."""
-    grades = [word.roles.get(Role.CAUSE) for word in words]
-    has_subject = "thing" in grades or any(word.is_free or word.has(Role.PARTY, Role.NOUN) for word in words)
-    faults = [index for index, grade in enumerate(grades) if grade == "fault" or (grade == "vague" and has_subject)]
-    return bool(faults) and sum(word.is_free for word in words[: faults[0]]) <= _MOST_WORDS_BEFORE_A_FAULT
-
-
-def _opens_with_a_preposition(words: Sequence[Token]) -> bool:
-    """Then the text may say when and not why, even in words that are not listed: "barring a late delivery"."""
-    if words[0].is_free:
-        return at(words, 1).has(Role.ARTICLE, Role.PRONOUN, *LINKS)
-    return words[0].has(Role.LINK)
-
-
-def _describes(words: Sequence[Token], negation: int, *, marked: bool) -> bool:
-    """Whether a negation is about the goods, as in "never arrived" and "because it won't light"."""
-    word = words[negation]
-    if word.is_suffix:
-        return any_has(words[max(negation - 2, 0) : negation], Role.CAUSE)
-    is_denial = (
-        word.has(Role.DENIAL)
-        and (marked or at(words, negation - 1).has(Role.CAUSE))
-        and at(words, negation + 1).is_free
-    )
-    return is_denial or any_has(words[negation : negation + 3], Role.CAUSE)
+    link = skip(words, index - 1, [Role.ARTICLE], step=-1)
+    is_a_whole = at(words, link).has(Role.FROM, Role.OUT_OF) and at(words, link - 1).has(Role.QUANTITY, Role.AMOUNT)
+    is_a_pronoun = word.amount.in_words and word.amount.value in {1, 2}
+    return is_a_whole or is_a_pronoun or at(words, index + 1).has(Role.FROM, Role.OUT_OF)

@@ -5,11 +5,10 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from agent.parser.lexicon import Affix, Entry, lexicon
+from agent.parser.lexicon import LONGEST_WORD, Affix, Entry, lexicon
 from agent.parser.scanner import cut, scan
 from agent.parser.tokens import Role, Token, at
 
-_LONGEST_WORD = 32
 _SHORTEST_STEM = 2
 _SHORTEST_UNKNOWN_STEM = 3
 _GOVERNED = (Role.ID, Role.NOUN, Role.ARTICLE, Role.PRONOUN, Role.PARTY, Role.CAUSE, Role.NUMBER_SIGN)
@@ -42,7 +41,7 @@ def tag(message: str) -> list[Token]:
 
 def _unglued(message: str, token: Token) -> list[Token]:
     """Parts "50usd", "usd$" and "refund50", but neither an id nor a word that is spelled with digits."""
-    if len(token.text) > _LONGEST_WORD or token.roles.keys() - {Role.ID} or (token.text,) in lexicon().phrases:
+    if len(token.text) > LONGEST_WORD or token.roles.keys() - {Role.ID} or (token.text,) in lexicon().phrases:
         return [token]
     parts = list(_RUNS.finditer(token.text))
     words = [part[0] for part in parts if not part[0].isdigit()]
@@ -58,7 +57,7 @@ def _unglued(message: str, token: Token) -> list[Token]:
 
 def _analyse(words: Sequence[Token], index: int) -> _Analysis | None:
     text = words[index].text
-    if len(text) > _LONGEST_WORD:
+    if len(text) > LONGEST_WORD:
         return None
     listed = [*_listed(words, index, text)] or [*_listed(words, index, lexicon().respelled(text))]
     if listed:

@@ -21,6 +21,7 @@ class Role(StrEnum):
     ORDINAL = auto()  # an index
     PERIOD = auto()  # in days
     DAY = auto()  # "past", "today", or nothing for a day that may be still to come
+    ELLIPTIC = auto()  # the verb that it stands for after an amount: "$18 back"
     CAUSE = auto()  # a word of reasons: a "fault" (broken), a "thing" (parcel), or "vague" (mistake)
 
     # Around an amount.
@@ -46,6 +47,7 @@ class Role(StrEnum):
     # Glue.
     GREETING = auto()
     POLITE = auto()
+    SIGN_OFF = auto()  # may come before the writer's name: "thanks"
     REQUEST = auto()  # makes a question a request: "can you"
     INTENT = auto()  # "I need to"
     FILLER = auto()
@@ -83,6 +85,13 @@ class Role(StrEnum):
     SPEAKER = auto()  # "we", "my": at home in a reason, but not in a command
     ACT = auto()  # stands for any verb: "do it"
 
+    # In a reason.
+    DEED = auto()  # speaks of the command, and not of the sale: "amount", "decision"
+    NARRATIVE = auto()  # bears on a command, but not once a statement has begun: "twice", "which"
+    SEQUENCE = auto()  # a condition, unless it dates what happened: "broke after 2 days"
+    CONTRAST = auto()  # a hedge, unless it joins two statements: "but"
+    EXISTENCE = auto()  # opens a statement that has no subject: "there was"
+
     # Found by shape, not in a word list.
     NUMERAL = auto()
     MALFORMED = auto()
@@ -94,6 +103,20 @@ class Role(StrEnum):
     QUANTITY = auto()
     QUOTED = auto()  # someone else's words
     VERBATIM = auto()  # a note in quotation marks
+
+
+class Form(StrEnum):
+    """What a word's spelling shows, whether or not it has a role."""
+
+    PAST = auto()  # a verb: "peeled", "came"
+    PRESENT = auto()  # a verb, or else a plural: "leaks"
+    FUTURE = auto()  # a verb
+    ONGOING = auto()  # a verb: "looking"
+    LINKING = auto()  # a verb that is seldom anything else: "looks"
+    TRADE = auto()  # a verb of buying or receiving, after which a number counts goods
+    DEFINITE = auto()  # a noun with its article attached
+    DUAL = auto()  # a noun that counts two of itself
+    INFLECTED = auto()  # too like a verb to be a signature
 
 
 LINKS = frozenset({Role.LINK, Role.TO, Role.FOR, Role.FROM, Role.OUT_OF})

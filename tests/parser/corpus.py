@@ -1,5 +1,7 @@
 """Loads and marks the phrasing corpus. `python -m tests.parser.corpus` prints the figures.
 
+The variety "arabic" is any of the four, where the row does not record which.
+
 In `messages`, ">>" comes before an answer, and {A} and {B} are ids ({a} in lower case). `expected` is one of:
 
 - commands, parted by ";": the tool, then its terms, and "confirm" where there must be a doubt;
@@ -10,6 +12,7 @@ In `messages`, ">>" comes before an answer, and {A} and {B} are ids ({a} in lowe
 
 import re
 import shlex
+import sys
 from collections import Counter
 from dataclasses import dataclass
 from decimal import Decimal
@@ -27,8 +30,8 @@ class Case:
     expected: str
 
 
-def load():
-    lines = Path(__file__).with_name("corpus.tsv").read_text(encoding="utf-8").splitlines()
+def load(name="corpus.tsv"):
+    lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
     rows = [line.format(A=A, B=B, a=A.lower()).split("\t") for line in lines if not line.startswith("#")]
     return [
         Case(variety, kind, tuple(_unescaped(text).split(" >> ")), label) for variety, kind, text, label in rows[1:]
@@ -87,6 +90,8 @@ def mark(case):
 
 
 if __name__ == "__main__":
-    marks = Counter((case.kind, case.variety, mark(case)) for case in load())
-    for (kind, variety, outcome), count in sorted(marks.items()):
-        print(f"{kind:6} {variety:10} {outcome:8} {count:4}")
+    marks = Counter(
+        (case.kind, "english" if case.variety == "english" else "arabic", mark(case)) for case in load(*sys.argv[1:])
+    )
+    for (kind, language, outcome), count in sorted(marks.items()):
+        print(f"{kind:6} {language:10} {outcome:8} {count:4}")

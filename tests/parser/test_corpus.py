@@ -14,7 +14,7 @@ CASES = load()
 def test_the_corpus_is_large_and_balanced():
     varieties = Counter(case.variety for case in CASES)
     assert len({case.messages for case in CASES}) == len(CASES) >= 300
-    assert set(varieties) == {"english", "standard", "gulf", "egyptian", "levantine"}
+    assert set(varieties) == {"english", "arabic", "standard", "gulf", "egyptian", "levantine"}
     assert varieties["english"] <= len(CASES) / 2
     assert sum(case.kind == "trap" for case in CASES) >= len(CASES) / 4
 

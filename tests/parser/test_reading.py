@@ -15,6 +15,11 @@ from tests.parser.helpers import A, B, clean_writes, only
         (f"The lid was cracked, so refund $5 of {A}", "The lid was cracked"),
         (f"رجع ٥ دولار من {A} لأن الشّحنةَ ما وصلت", "الشّحنةَ ما وصلت"),
         (f"رجع ٥ دولار من {A} لعدم توفر المنتج", "عدم توفر المنتج"),
+        (f"Refund $25 of {A}, the wick would not light. Thanks, Sara", "the wick would not light"),
+        (f"Refund $10 of {A} because she ordered 3 and got 2", "she ordered 3 and got 2"),
+        (f"refund $5 of {A} the speaker keeps cutting out", "the speaker keeps cutting out"),
+        (f"سوي استرجاع ٣٠ دولار حق {A} عن شمعتين", "شمعتين"),
+        (f"رجع ٢٠ دولار من {A} يوم الاثنين وصل الطلب مكسور، ألف شكر", "يوم الاثنين وصل الطلب مكسور"),
     ],
 )
 def test_a_reason_is_kept_as_typed_and_never_reaches_the_buyer(message, reason):
@@ -88,12 +93,27 @@ def test_unknown_words_put_every_write_of_the_message_in_doubt():
     assert [command.doubts for command in reading.commands] == [{Doubt.UNREAD_WORDS}] * 2
 
 
-@pytest.mark.parametrize("reason", ["", ", the jar arrived broken", " because it broke", " لأن المنتج مكسور"])
+@pytest.mark.parametrize(
+    "reason",
+    [
+        "",
+        ", the jar arrived broken",
+        " because it broke",
+        ", the wick would not light",
+        " the pot wobbled",
+        ". Thanks, Sara",
+        " لأن المنتج مكسور",
+        "، الفتيلة ما تشتعل",
+        " الكم طويل",
+    ],
+)
 @pytest.mark.parametrize("joint", [" ", ", ", "... ", "\n"])
 def test_no_afterthought_leaves_a_clean_write(reason, joint):
     afterthoughts = """
         actually no, don't | if she returns it | tomorrow | wait | never mind | not yet | but ask Sam first | or not
         once it's back | jk | hold on | unless it was done | next week | don't | maybe | when the manager agrees
+        scratch that | just kidding | make it $15 | make it 15 | $15 instead | she said | actually | no | after lunch
+        قصدي ١٥ | خليها ١٥ | يمكن | امزح | هي قالت | لما توافق | بعد الغدا
         لا لا | استنى | بكرة | إذا رجعته | ولا بلاش | خلاص لا | بعد ما يرجع الغرض | مش دلوقتي | لا تنفذ | بس مو الحين
     """
     for afterthought in afterthoughts.strip().replace("\n", "|").split("|"):
