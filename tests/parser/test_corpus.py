@@ -23,6 +23,13 @@ def test_nothing_is_read_wrongly():
     assert [case for case in CASES if mark(case) == "wrong"] == []
 
 
+def test_held_out_phrasings_are_apart_and_not_read_wrongly():
+    held_out = load("held_out.tsv")
+    assert len(held_out) >= 100
+    assert not {case.messages for case in held_out} & {case.messages for case in CASES}
+    assert [case for case in held_out if mark(case) == "wrong"] == []
+
+
 @pytest.mark.parametrize("arabic", [False, True])
 def test_clear_phrasings_are_read_with_no_question(arabic):
     clear = [case for case in CASES if case.kind == "clear" and (case.variety != "english") == arabic]
