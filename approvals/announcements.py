@@ -8,17 +8,20 @@ from approvals.models import Action, Channel
 from approvals.people import possible_approvers
 from approvals.states import State
 from merchants.models import Member
-from merchants.notifications import notify
+from merchants.notifications import mark_moot, notify
 from merchants.roles import Permission
 from merchants.selectors import members_who_can
 from merchants.wording import Phrase
 
+_ASKING = {State.PENDING_APPROVAL: phrases.NEEDS_APPROVAL, State.AWAITING_RELEASE: phrases.NEEDS_RELEASE}
 _FOR_THE_REQUESTER = {State.REJECTED: phrases.WAS_REJECTED, State.EXPIRED: phrases.HAS_EXPIRED}
 _FOR_EVERYONE = {State.FAILED: phrases.HAS_FAILED, State.REVERSED: phrases.WAS_REVERSED}
 
 
 def announce(action: Action, *, origin: State) -> None:
     state = State(action.state)
+    if origin in _ASKING:
+        mark_moot(news=_ASKING[origin], path=action.get_absolute_url())
     if state == State.PENDING_APPROVAL:
         tell(possible_approvers(action), phrases.NEEDS_APPROVAL, action)
     elif state == State.AWAITING_RELEASE:

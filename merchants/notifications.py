@@ -11,7 +11,7 @@ from django.utils import timezone, translation
 from audit import chain
 from merchants.jobs.scheduling import JobType, Queue, TryLater, schedule
 from merchants.models import Member, Notification, Shop
-from merchants.wording import Message, render
+from merchants.wording import Message, Phrase, render
 
 SEND_MAIL = JobType("merchants.notifications.send_mail", Queue.EXECUTOR, in_background=True)
 
@@ -34,6 +34,11 @@ def unread(member: Member) -> QuerySet[Notification]:
 def mark_read(*, member: Member, up_to: int) -> None:
     with chain.locked(member.shop_id):
         unread(member).filter(pk__lte=up_to).update(read_at=timezone.now())
+
+
+def mark_moot(*, news: Phrase, path: str) -> None:
+    """What it asked for has been dealt with, so it no longer counts as unread. The caller holds the lock."""
+    Notification.objects.filter(read_at=None, path=path, message__phrase=news.key).update(read_at=timezone.now())
 
 
 def send_mail(shop: Shop, subject: str) -> None:

@@ -14,7 +14,7 @@ from paypal_gateway.search.index import file_payment
 Row = TypeVar("Row", bound=Mirrored)
 
 # Its subject is "<model name>:<row id>".
-MIRROR_CHANGED = JobType("approvals.execution.following.follow_mirror", Queue.DECIDER)
+MIRROR_CHANGED = JobType("approvals.execution.following.follow_mirror", Queue.DECIDER, in_background=True)
 
 
 def upsert(
@@ -58,11 +58,18 @@ def upsert(
         row.save()
         if isinstance(row, Payment):
             file_payment(row, is_new=earlier_status is None)
-        is_history = row.created_at < connection.created_at.replace(microsecond=0)
-        is_news = not is_history or (earlier_status is not None and not is_from_search)
-        if row.status != earlier_status and is_news:
+        if _is_news(row, earlier_status, connection):
             schedule(MIRROR_CHANGED, shop_id=connection.shop_id, subject=f"{model._meta.model_name}:{row.pk}")
     return row
+
+
+def _is_news(row: Mirrored, earlier_status: str | None, connection: Connection) -> bool:
+    is_history = row.created_at < connection.created_at.replace(microsecond=0)
+    if earlier_status is not None:
+        return row.status != earlier_status and not (is_history and row.is_from_search)
+    # Nothing waits on a sale that is seen for the first time.
+    is_a_sale = isinstance(row, Payment) or (isinstance(row, Order) and row.status not in Order.OPEN)
+    return not is_history and not is_a_sale
 
 
 def store_capture(connection: Connection, capture: wire.Capture, *, read_at: datetime, **context: Any) -> Payment:

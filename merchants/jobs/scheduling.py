@@ -88,14 +88,14 @@ def fill_slots(*, shop_id: str, queue: str) -> None:
     """Offer a shop's oldest due jobs, until it has half of the queue's workers. The caller holds the lock."""
     now = timezone.now()
     held = list(Job.objects.filter(queue=queue, held_until__gt=now).values_list("in_background", flat=True))
-    free = max(1, settings.WORKERS[queue] // 2) - len(held)
-    background_taken = any(held)
-    for _ in range(free):
-        due = _due(queue, now).filter(in_background=False) if background_taken else _due(queue, now)
-        job = due.order_by("due_at").only("in_background").first()
+    while len(held) < max(1, settings.WORKERS[queue] // 2):
+        due = _due(queue, now).filter(in_background=False) if any(held) else _due(queue, now)
+        # The first slot goes to whatever somebody is waiting for. After that, background work has its turn by age.
+        order = ["due_at"] if False in held else ["in_background", "due_at"]
+        job = due.order_by(*order).only("in_background").first()
         if job is None:
             return
-        background_taken |= job.in_background
+        held.append(job.in_background)
         if _due(queue, now).filter(pk=job.pk).update(held_until=now + HOLD, lease=None):
             async_task("merchants.jobs.running.run", shop_id, job.pk, cluster=queue)
 

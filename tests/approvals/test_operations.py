@@ -4,6 +4,7 @@ import pytest
 
 from approvals.execution.sweeper import sweep
 from merchants.models import Member, Shop
+from merchants.notifications import unread
 from merchants.roles import Role
 from tests.cast import codes
 from tests.workers import work
@@ -43,6 +44,15 @@ def test_approvers_are_told_and_the_requester_is_not(candles, waiting, mailoutbo
     assert (candles.manager.news(), candles.owner.news(), candles.clerk.news()) == ([sentence], [sentence], [])
     assert {mail.to[0] for mail in mailoutbox} == {candles.manager.member.user.email, candles.owner.member.user.email}
     assert f"/s/candles/actions/{waiting['id']}" in mailoutbox[0].body
+
+
+def test_a_request_that_someone_has_decided_is_no_longer_unread_for_the_others(candles, waiting):
+    other = candles.clerk.refund(candles.sale(), "130.00")
+
+    candles.manager.does("approve", waiting)
+
+    with candles.scope():
+        assert [one.path for one in unread(candles.owner.member)] == [f"/s/candles/actions/{other['id']}"]
 
 
 @pytest.mark.parametrize("operation", ["approve", "reject"])

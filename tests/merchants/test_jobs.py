@@ -123,3 +123,11 @@ def test_one_shop_gets_half_the_workers_and_background_work_one_of_those(candles
     assert (offered(candles), offered(souq)) == (["a", "sync 1"], ["x", "y"])
     work()
     assert len(runs) == 8
+
+
+def test_a_backlog_of_background_work_does_not_hold_up_a_queue_with_one_worker(candles):
+    ask(candles, "sync 1", "sync 2", "sync 3", job_type=JobType(CHORE.function, Queue.DECIDER, in_background=True))
+    ask(candles, "decision", job_type=JobType(CHORE.function, Queue.DECIDER))
+    work()
+
+    assert runs == ["sync 1", "decision", "sync 2", "sync 3"]
