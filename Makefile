@@ -30,6 +30,7 @@ screenshots: install
 install: $(UV)
 	@$(UV) sync --frozen --quiet
 
+# Some distributions ship Python with pip but without venv, and some the other way round.
 .tools/bin/uv:
-	$(PYTHON) -m venv .tools
-	.tools/bin/pip install --quiet uv
+	$(PYTHON) -m venv .tools && .tools/bin/pip install --quiet uv \
+		|| { rm -rf .tools && $(PYTHON) -m pip install --quiet --target .tools uv; }

@@ -18,3 +18,14 @@ def just_before_sending(monkeypatch):
         monkeypatch.setattr(PayPal, "send", send_afterwards)
 
     return arrange
+
+
+@pytest.fixture
+def capture_id(candles):
+    return candles.sale(custom_id="1042")
+
+
+@pytest.fixture
+def refund(candles, capture_id):
+    """Queued, and not yet picked up."""
+    return candles.clerk.refund(capture_id, "30.00")
