@@ -1,13 +1,14 @@
 """A request as a whole: its first message and the answers that followed."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
 from typing import Self
 
 from agent.models import Turn
-from agent.parser import Reading, Refusal, read
+from agent.parser import Reading, Refusal, read, read_ordinal
 from merchants.text import fold
 
 # After this long, a bare "50" is more likely a slip than the answer to a forgotten question.
@@ -44,8 +45,8 @@ class Dialogue:
         texts = (text for turn in self.turns for text in (turn.customer_text, *read([turn.message]).quoted))
         return "\n".join(filter(None, texts))
 
-    def target_named_for(self, command_number: int) -> str | None:
-        return next((turn.message for turn in reversed(self.turns) if turn.names_target_of == command_number), None)
+    def naming_target_of(self, command_number: int) -> Turn | None:
+        return next((turn for turn in reversed(self.turns) if turn.names_target_of == command_number), None)
 
     def without_pasted_text(self) -> Reading:
         messages = self.messages
@@ -70,6 +71,12 @@ def bare_id(text: str) -> str | None:
     return commands[0].paypal_id if len(commands) == 1 and len(text.split()) == 1 and not commands[0].amount else None
 
 
+def by_position(message: str, candidates: Sequence[str]) -> str | None:
+    """The candidate that "the second one", or just "2", stands for."""
+    index = int(fold(message)) - 1 if re.fullmatch("[1-9]", fold(message)) else read_ordinal(message)
+    return candidates[index] if index is not None and index < len(candidates) else None
+
+
 def place(turn: Turn, *, after: Turn | None) -> None:
     """Work out whether the turn answers the question of the one before it. It does not save."""
     if after is None or not after.asks or turn.created_at - after.created_at > ANSWER_WITHIN:
@@ -77,9 +84,10 @@ def place(turn: Turn, *, after: Turn | None) -> None:
     asked = Dialogue.ending_in(after)
     if len(asked.turns) > _MOST_ANSWERS:
         return
-    if read([*asked.messages, turn.message]).continues:
+    is_a_pick = by_position(turn.message, after.candidates) is not None
+    if not is_a_pick and read([*asked.messages, turn.message]).continues:
         turn.follows = after
-    elif after.asks_target_of is not None and _describes_a_payment(turn.message):
+    elif after.asks_target_of is not None and (is_a_pick or _describes_a_payment(turn.message)):
         turn.follows, turn.names_target_of = after, after.asks_target_of
 
 

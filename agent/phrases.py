@@ -48,6 +48,7 @@ QUESTIONS = {
     Question.DESCRIPTION: phrase("chat.ask_description", _("What is being sold?")),
 }
 PICK_ONE = phrase("chat.pick_one", _("Which of these payments is it?"))
+OTHER_DAYS = phrase("chat.other_days", _("No payment fits on that day. Is it one of these, from other days?"))
 FROM_CUSTOMER_TEXT = phrase("chat.from_customer_text", _("These payments fit the customer's text. Which one is it?"))
 NOTHING_LEFT = phrase("chat.nothing_left", _("That comes to nothing on this payment, so I did nothing."))
 UNKNOWN_ID = phrase("chat.unknown_id", _("I found nothing with the id {id} in this shop's PayPal account."))
@@ -60,6 +61,8 @@ TYPED = phrase("source.typed", _("you typed it"))
 PICKED = phrase("source.picked", _("you picked it"))
 THE_ONLY_ONE = phrase("source.conversation", _("the only one in this conversation"))
 THE_LATEST = phrase("source.latest", _("the one in the step before"))
+JUST_SHOWN = phrase("source.shown", _("the payment just shown"))
+BY_POSITION = phrase("source.position", _("the one at that place in the list"))
 FOUND = phrase("source.found", _("found by search"))
 OF_THE_ORDER = phrase("source.order", _("the payment of that order"))
 OF_THE_PAYMENT = phrase("source.payment", _("the payment's own"))

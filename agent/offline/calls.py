@@ -8,8 +8,9 @@ from django.utils import timezone
 
 from agent import phrases
 from agent.dialogue import Dialogue
+from agent.offline.mentions import just_shown
 from agent.offline.targets import find_target
-from agent.parser import Command, Doubt
+from agent.parser import Command, Doubt, Question
 from approvals.balances import balance_of
 from approvals.catalogue import TOOLS
 from approvals.catalogue.base import ReadTool
@@ -54,10 +55,11 @@ def call_for(dialogue: Dialogue, number: int, connection: Connection) -> Call:
     fields = TOOLS[call.tool].arguments.model_fields
     kind = next((name for name in fields if name.endswith("_id")), None)
     describes_target = command.search or command.refers_back or dialogue.customer_text or command.paypal_id
-    if kind and (describes_target or not command.question):
+    if kind and (describes_target or just_shown(dialogue) or not command.question):
         target = find_target(command, kind=kind, number=number, dialogue=dialogue, connection=connection)
         call.set(kind, target.paypal_id, target.source)
-    if command.question:
+    lacks_only_its_target = command.question is Question.ID and len(dialogue.reading.commands) == 1
+    if command.question and not (lacks_only_its_target and kind in call.arguments):
         question = phrases.QUESTIONS[command.question](currency=dialogue.reading.unsupported_currency or "")
         raise Incomplete(question, call.arguments.get("capture_id"))
     if "amount" in fields:

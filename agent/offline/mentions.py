@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from agent.dialogue import Dialogue, ids_typed_in
+from agent.dialogue import ANSWER_WITHIN, Dialogue, ids_typed_in
 from agent.models import Step
 from paypal_gateway.models import Connection, Order
 
@@ -39,6 +39,17 @@ def mentions_before(dialogue: Dialogue, number: int, connection: Connection) -> 
     mentions = [replace(one, kind="order_id") if one.paypal_id in captures else one for one in mentions]
     paid = (mention for mention in mentions if captures.get(mention.paypal_id))
     return [*mentions, *(replace(one, paypal_id=captures[one.paypal_id], kind="capture_id") for one in paid)]
+
+
+def just_shown(dialogue: Dialogue) -> str | None:
+    """The one payment that was read out in the turn before a request of one command."""
+    request = dialogue.turns[0]
+    if len(dialogue.reading.commands) != 1 or dialogue.customer_text:
+        return None
+    before = Step.objects.filter(turn__conversation=request.conversation_id, turn__number=request.number - 1)
+    reads = before.filter(result__isnull=False, created_at__gt=request.created_at - ANSWER_WITHIN)
+    shown = {mention.paypal_id for step in reads for mention in _in_step(step) if mention.kind == "capture_id"}
+    return shown.pop() if len(shown) == 1 else None
 
 
 def _in_step(step: Step) -> Iterator[Mention]:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from agent import phrases
-from agent.dialogue import Dialogue, bare_id
-from agent.offline.mentions import mentions_before
+from agent.dialogue import Dialogue, bare_id, by_position
+from agent.models import Turn
+from agent.offline.mentions import just_shown, mentions_before
 from agent.parser import Command, Question
 from merchants.wording import Message, Phrase
 from paypal_gateway.models import Connection, Order, Payment
@@ -33,21 +34,19 @@ class Undecided(Exception):
 
 def find_target(command: Command, *, kind: str, number: int, dialogue: Dialogue, connection: Connection) -> Target:
     """`kind` is the argument's name, such as "capture_id"."""
-    named = dialogue.target_named_for(number)
-    if named is not None and (picked := bare_id(named)):
-        return _of_kind(Target(picked, phrases.PICKED), kind, connection)
-    if named is None and command.paypal_id:
+    if answer := dialogue.naming_target_of(number):
+        return _named_by(answer, kind, connection)
+    if command.paypal_id:
         return _of_kind(Target(command.paypal_id, phrases.TYPED), kind, connection)
-    if kind == "capture_id" and (query := named or command.search):
-        found = capture_ids(find_payments(connection, query))
-        if len(found) == 1:
-            return Target(found[0], phrases.FOUND)
-        raise Undecided(phrases.PICK_ONE() if found else nothing_found(connection), found)
+    if kind == "capture_id" and command.search:
+        return _search(command.search, connection)
     # A customer's text only ever offers candidates: it cannot choose, even when one payment fits.
     if kind == "capture_id" and (found := offered_by_customer_text(dialogue, connection)):
         raise Undecided(phrases.FROM_CUSTOMER_TEXT(), found)
     if command.refers_back and not dialogue.customer_text:
         return _referent(kind, number, dialogue, connection)
+    if kind == "capture_id" and (shown := just_shown(dialogue)):
+        return Target(shown, phrases.JUST_SHOWN)
     raise Undecided(phrases.QUESTIONS[Question.ID]())
 
 
@@ -58,6 +57,30 @@ def offered_by_customer_text(dialogue: Dialogue, connection: Connection) -> list
 
 def capture_ids(payments: Sequence[Payment]) -> list[str]:
     return [payment.paypal_id for payment in payments]
+
+
+def _named_by(answer: Turn, kind: str, connection: Connection) -> Target:
+    offered = answer.follows.candidates if answer.follows else []
+    if picked := bare_id(answer.message):
+        return _of_kind(Target(picked, phrases.PICKED), kind, connection)
+    if picked := by_position(answer.message, offered):
+        return Target(picked, phrases.BY_POSITION)
+    if kind == "capture_id":
+        return _search(answer.message, connection, offered=offered)
+    raise Undecided(phrases.QUESTIONS[Question.ID]())
+
+
+def _search(query: str, connection: Connection, *, offered: Sequence[str] = ()) -> Target:
+    found = capture_ids(find_payments(connection, query))
+    found = [capture_id for capture_id in found if capture_id in offered] or found
+    if len(found) == 1:
+        return Target(found[0], phrases.FOUND)
+    if found or offered:
+        raise Undecided(phrases.PICK_ONE(), found or offered)
+    # People misremember days more often than names.
+    if near := capture_ids(find_payments(connection, query, on_any_day=True)):
+        raise Undecided(phrases.OTHER_DAYS(), near)
+    raise Undecided(nothing_found(connection))
 
 
 def _of_kind(target: Target, kind: str, connection: Connection) -> Target:
@@ -74,6 +97,8 @@ def _referent(kind: str, number: int, dialogue: Dialogue, connection: Connection
     latest = {mention.paypal_id for mention in fitting if mention.in_step_before}
     if len(latest) == 1:
         return Target(latest.pop(), phrases.THE_LATEST)
+    if kind == "capture_id" and (shown := just_shown(dialogue)):
+        return Target(shown, phrases.JUST_SHOWN)
     if ids and kind == "capture_id":
         raise Undecided(phrases.PICK_ONE(), ids)
     raise Undecided(phrases.QUESTIONS[Question.ID]())

@@ -4,7 +4,7 @@ A message passes through `quotes`, `scanner`, `tagger`, `amounts`, `clauses` and
 """
 
 from agent.parser.amounts import read_amount
-from agent.parser.dialogue import read
+from agent.parser.dialogue import read, read_ordinal
 from agent.parser.reading import Command, Doubt, Question, Reading, Refusal
 
-__all__ = ["Command", "Doubt", "Question", "Reading", "Refusal", "read", "read_amount"]
+__all__ = ["Command", "Doubt", "Question", "Reading", "Refusal", "read", "read_amount", "read_ordinal"]

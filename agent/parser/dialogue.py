@@ -54,12 +54,23 @@ def _language(words: Sequence[Token]) -> str | None:
     return votes.most_common(1)[0][0] if votes else None
 
 
-def _pick(draft: Draft, words: Sequence[Token]) -> bool:
-    """Takes "the first one" as the answer to a choice."""
+def read_ordinal(text: str) -> int | None:
+    """The index that "the first one" stands for."""
+    return _index_in(own_words(text)[0])
+
+
+def _index_in(words: Sequence[Token]) -> int | None:
     ordinals = [word for word in words if word.has(Role.ORDINAL)]
     if len(ordinals) != 1 or not all(word.has(Role.ORDINAL, *_AROUND_A_CHOICE) for word in words):
+        return None
+    return int(ordinals[0].roles[Role.ORDINAL])
+
+
+def _pick(draft: Draft, words: Sequence[Token]) -> bool:
+    """Takes "the first one" as the answer to a choice."""
+    index = _index_in(words)
+    if index is None:
         return False
-    index = int(ordinals[0].roles[Role.ORDINAL])
     question = draft.question_about(draft.open_slots[0])
     if question is Question.WHICH_AMOUNT and index < len(draft.candidate_amounts):
         draft.amounts = [draft.candidate_amounts[index]]

@@ -49,9 +49,10 @@ class _Lead:
         return Case(*exactly, When(self.fits(), then=worth), default=0)
 
 
-def find_payments(connection: Connection, query: str) -> list[Payment]:
+def find_payments(connection: Connection, query: str, *, on_any_day: bool = False) -> list[Payment]:
     """The payments that fit every word, best first and then newest."""
-    typed = read_clues(query[:LONGEST_TEXT], today=timezone.localdate())
+    read = read_clues(query[:LONGEST_TEXT], today=timezone.localdate())
+    typed = [clue for clue in read if not (on_any_day and clue.kind is Kind.DAY)]
     clues = [_as_a_name(clue) if _is_filler(clue) else clue for clue in typed]
     index = _Index(clues)
     needed = {lead for clue in clues if not _is_filler(clue) for lead in index.leads(clue)}

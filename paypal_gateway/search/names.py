@@ -27,7 +27,8 @@ _SAME_SOUND = [
     (re.compile(pattern), sound)
     for pattern, sound in [("ph", "f"), ("c?k|q", "k"), ("ee|y", "i"), ("ei", "ai"), ("o[ou]", "u"), ("a[ah]$", "a")]
 ]
-_ARTICLE = re.compile(r"^(?:ال(?=\w{3})|[ae]l(?=[^aeiou]\w{3}))")
+# Before a vowel, only where the name ends as a family's does: Alotaibi, but not Alexander.
+_ARTICLE = re.compile(r"^(?:ال(?=\w{3})|[ae]l(?=[^aeiou]\w{3}|\w{4,}i$))")
 
 
 def join_compounds(folded: str) -> str:

@@ -218,7 +218,8 @@ def test_it_is_the_operators_word_only_while_one_payment_fits(candles, chat):
     assert terms(chat.say("Refund $5 of it")) == [("succeeded", "5.00", CAPTURE)]
 
     chat.say(f"Show capture {other}")
-    turn = chat.say("Refund $6 of it")
+    assert terms(chat.say("Refund $6 of it")) == [("awaiting_confirmation", "6.00", other)]
+    turn = chat.say("Refund $7 of it")
 
     assert (turn["actions"], offered(turn)) == ([], {CAPTURE, other})
 
@@ -322,3 +323,42 @@ def test_an_id_in_a_customers_quoted_text_is_not_the_operators_word(chat):
     chat.say(f"> my payment is {CAPTURE}")
 
     assert terms(chat.say("Refund $20 of it")) == [("awaiting_confirmation", "20.00", CAPTURE)]
+
+
+@pytest.mark.parametrize(("answer", "place"), [("the first one", 0), ("الأولى", 0), ("2", 1), ("٢", 1)])
+def test_a_candidate_can_be_picked_by_its_place_and_that_is_no_amount(candles, chat, answer, place):
+    for name in ("Layla Hassan", "Layla Brooks"):
+        candles.sale(payer_name=name)
+    listed = chat.say("Refund Layla")["candidates"]
+
+    assert chat.say(answer)["actions"] == []
+    assert terms(chat.say("$3")) == [("awaiting_confirmation", "3.00", listed[place]["capture_id"])]
+
+
+def test_an_answer_narrows_the_candidates_or_leaves_them_standing(candles, chat):
+    hassan, brooks, _ = (candles.sale(payer_name=name) for name in ("Layla Hassan", "Layla Brooks", "Omar Hassan"))
+    chat.say("Refund $3 to Layla")
+
+    assert offered(chat.say("Zebedee")) == {hassan, brooks}
+    assert terms(chat.say("Hassan")) == [("awaiting_confirmation", "3.00", hassan)]
+
+
+def test_a_name_on_the_wrong_day_offers_the_other_days_and_chooses_none(chat):
+    turn = chat.say("Refund $3 to Joan from Monday")
+
+    assert (turn["actions"], offered(turn)) == ([], {CAPTURE})
+    assert "from other days" in turn["reply"]
+
+
+def test_a_payment_that_was_just_shown_is_offered_for_a_refund_that_names_none(chat):
+    chat.say("", customer_text="This is Joan Ferris")
+    chat.say(CAPTURE)
+
+    assert terms(chat.say("Refund $3")) == [("awaiting_confirmation", "3.00", CAPTURE)]
+    assert chat.say("Refund $4")["reply"].startswith("Which one?")
+
+
+def test_a_family_name_is_found_with_its_article_joined_on(candles, chat):
+    capture_id = candles.sale(payer_name="نورة العتيبي")
+
+    assert terms(chat.say("Refund $3 to Noura Alotaibi")) == [("awaiting_confirmation", "3.00", capture_id)]
