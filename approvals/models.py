@@ -160,7 +160,7 @@ class Signoff(ShopOwned):
     terms_hash = models.CharField(max_length=64)
     note = models.TextField(blank=True)
     at = models.DateTimeField(default=timezone.now)
-    stands = models.BooleanField(default=True)  # False for an approval that newer facts have overtaken.
+    stands = models.BooleanField(default=True)  # False once newer facts have overtaken it.
 
     class Meta:
         constraints = [

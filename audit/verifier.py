@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from audit.format import GENESIS, canonical, is_signed, sha256
 
-Fault = Literal["unreadable", "out_of_place", "altered", "no_checkpoint", "bad_checkpoint", "cut", "rewritten"]
+Fault = Literal["unreadable", "out_of_place", "altered", "no_checkpoint", "bad_checkpoint", "cut", "stale", "rewritten"]
 
 _EXPLANATIONS: dict[Fault, str] = {
     "unreadable": "it is not a log entry",
@@ -16,6 +16,7 @@ _EXPLANATIONS: dict[Fault, str] = {
     "no_checkpoint": "the export does not end in a checkpoint",
     "bad_checkpoint": "a checkpoint is damaged, or is another shop's or another key's",
     "cut": "a checkpoint counts this entry, but the log ends before it",
+    "stale": "a kept checkpoint counts this entry, and is dated after the export; export the log again",
     "rewritten": "the log up to here is not the one that a kept checkpoint saw",
 }
 
@@ -80,14 +81,14 @@ def verify_export(lines: Iterable[bytes], *, kept: Sequence[bytes] = ()) -> Walk
         if checkpoint["public_key"] != final["public_key"]:
             raise Unsound(1, "bad_checkpoint")
         if checkpoint["size"] > walk.size:
-            raise Unsound(walk.size + 1, "cut")
+            raise Unsound(walk.size + 1, "stale" if str(checkpoint["at"]) > str(final["at"]) else "cut")
     return walk
 
 
 def _checkpoint(document: bytes, *, seq: int) -> dict[str, Any]:
     try:
         checkpoint: dict[str, Any] = _json_object(document)["checkpoint"]
-        whole = isinstance(checkpoint["size"], int) and {"shop", "head"} <= checkpoint.keys()
+        whole = isinstance(checkpoint["size"], int) and {"shop", "head", "at"} <= checkpoint.keys()
         if whole and is_signed(checkpoint, public_key=bytes.fromhex(checkpoint["public_key"])):
             return checkpoint
     except (KeyError, TypeError, ValueError):

@@ -57,7 +57,7 @@ def _explain(problem: ErrorDetails) -> str:
             return _("There is no such field.")
         case "string_type":
             return _('This must be a string. Put amounts in quotes too, as in "12.50".')
-        case "string_too_long":
+        case "string_too_long" | "too_long" if isinstance(problem["input"], str):
             return _("This is too long. The limit is {count} characters.").format(count=context["max_length"])
         case "string_pattern_mismatch":
             return _("This is malformed. It must match {pattern}.").format(pattern=context["pattern"])

@@ -13,3 +13,7 @@ class PolicyForm(PageForm):
         strip=False,
         widget=forms.Textarea(attrs={**_AS_CODE, "rows": 24, "class": "editor"}),
     )
+    edited_from = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
+    def rebase(self, version: int) -> None:
+        self.data = {**dict(self.data.items()), "edited_from": str(version)}

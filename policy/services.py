@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from audit import chain
 from audit.chain import Actor
 from audit.format import sha256
-from merchants.errors import Invalid
+from merchants.errors import Conflict, Invalid
 from merchants.models import Member, Shop
 from merchants.roles import Permission
 from merchants.services import logging_refusals
@@ -26,7 +26,8 @@ def start_with_standard_policy(*, shop: Shop, actor: Actor) -> PolicyVersion:
     return _add_version(shop_id=shop.pk, source=source, actor=actor)
 
 
-def activate(*, member: Member, source: str, vocabulary: Vocabulary) -> PolicyVersion:
+def activate(*, member: Member, source: str, vocabulary: Vocabulary, edited_from: int | None = None) -> PolicyVersion:
+    """`edited_from` is the version that the author saw, so that a newer one is not undone unseen."""
     with logging_refusals(member, operation="set_policy"):
         member.require(Permission.SET_POLICY)
         try:
@@ -35,7 +36,15 @@ def activate(*, member: Member, source: str, vocabulary: Vocabulary) -> PolicyVe
             lines = [_("Line {line}: {message}").format(line=p.line, message=p.message) for p in error.problems]
             errors = [{"line": problem.line, "message": problem.message} for problem in error.problems]
             raise Invalid("invalid_policy", "\n".join(lines), errors=errors) from None
-    return _add_version(shop_id=member.shop_id, source=source, actor=member.actor)
+    with chain.locked(member.shop_id):
+        active = active_version().number
+        if edited_from not in {None, active}:
+            message = _(
+                "Version {number} was activated while you were editing. "
+                "Look at it first: if you activate your text again, it replaces that version."
+            )
+            raise Conflict("policy_changed", message.format(number=active), version=active)
+        return _add_version(shop_id=member.shop_id, source=source, actor=member.actor)
 
 
 def _add_version(*, shop_id: str, source: str, actor: Actor) -> PolicyVersion:

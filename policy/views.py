@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from approvals.catalogue import VOCABULARY
-from merchants.errors import Invalid
+from merchants.errors import Conflict, Invalid
 from merchants.pages import ShopRequest, shop_page
 from merchants.roles import Permission
 from policy.forms import PolicyForm
@@ -31,19 +31,29 @@ def policy(request: ShopRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @shop_page(Permission.SET_POLICY)
 def edit(request: ShopRequest) -> HttpResponse:
-    form = PolicyForm(request.POST or None, initial={"source": active_version().source})
-    problems = []
+    active = active_version()
+    form = PolicyForm(request.POST or None, initial={"source": active.source, "edited_from": active.number})
+    problems, status = [], 400 if form.is_bound else 200
     if form.is_valid():
         source = form.cleaned_data["source"]
         try:
-            version = activate(member=request.member, source=source, vocabulary=VOCABULARY)
+            version = activate(
+                member=request.member,
+                source=source,
+                vocabulary=VOCABULARY,
+                edited_from=form.cleaned_data["edited_from"],
+            )
+        except Conflict as refusal:
+            form.add_refusal(refusal)
+            form.rebase(refusal.details["version"])
+            status = refusal.status
         except Invalid as refusal:
             problems = _with_their_lines(refusal.details["errors"], source)
         else:
             messages.success(request, _("Version {number} is now the active policy.").format(number=version.number))
             return redirect("policy", request.shop.pk)
     context = {"form": form, "problems": problems}
-    return render(request, "policy/edit.html", context, status=400 if form.is_bound else 200)
+    return render(request, "policy/edit.html", context, status=status)
 
 
 def _with_their_lines(problems: list[dict[str, Any]], source: str) -> list[dict[str, Any]]:

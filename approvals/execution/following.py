@@ -79,7 +79,7 @@ def _match_restricted(refund: Refund) -> None:
         notice = {"code": "refunded_elsewhere", "message": phrases.REFUNDED_ELSEWHERE(refund_id=refund.paypal_id)}
         amend(action, notice=notice, dismissed=True)
         data = {"tool": action.tool, "state": action.state, "paypal_id": refund.paypal_id, "notice": notice}
-        log(action, "reconciled", actor=system("paypal"), data=data)
+        log(action, "matched", actor=system("paypal"), data=data)
         tell([action.requester], phrases.WAS_DONE_ELSEWHERE, action)
 
 

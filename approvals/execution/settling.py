@@ -7,7 +7,7 @@ from approvals import phrases, states
 from approvals.announcements import tell, tell_everyone
 from approvals.catalogue import declared
 from approvals.catalogue.base import Outcome
-from approvals.models import Action, Dispatch
+from approvals.models import Action, Dispatch, Signoff
 from approvals.selectors import fresh
 from approvals.states import State
 from approvals.transitions import amend, log, move, movement_state, set_movements
@@ -24,7 +24,11 @@ EXECUTOR = system("executor")
 def reconcile(shop: Shop, subject: str) -> None:
     """The job behind "check with PayPal again"."""
     action = read_back(fresh(subject))
-    log(action, "reconciled", actor=EXECUTOR, data={"tool": action.tool, "state": action.state})
+    tool, arguments = declared(action)
+    # What PayPal shows, which after a settlement by hand need not be the action's state.
+    outcome = tool.outcome(action, arguments)
+    found = {"state": outcome.state.value, "paypal_id": outcome.paypal_id} if outcome else {"found_nothing": True}
+    log(action, "reconciled", actor=EXECUTOR, data={"tool": action.tool, **found})
 
 
 def read_back(action: Action) -> Action:
@@ -95,6 +99,7 @@ def _check_settlement(action: Action, outcome: Outcome) -> None:
     # Money is on its way even where the record does not match the terms.
     state = State.SUBMITTED if outcome.state == State.UNCERTAIN else outcome.state
     move(action, state, actor=EXECUTOR, data={"corrects_settlement": True}, settled_by_hand=False, **_fields(outcome))
+    Signoff.objects.filter(action=action, kind=Signoff.Kind.SETTLED).update(stands=False)
     tell(owners(), phrases.WAS_CORRECTED, action)
 
 

@@ -79,6 +79,7 @@ class Card:
     signatures: list[Signature]
     paypal_id: str
     buyer_link: str
+    checkout: StrOrPromise  # Whether whoever got that link has paid.
     is_being_checked: bool
     checked_at: datetime | None
     buttons: list[Button]
@@ -114,16 +115,11 @@ class _Surroundings:
         self._sales = dict(zip(keys, sales_of(payments), strict=True))
 
     def sale_of(self, action: Action) -> Sale | None:
-        order = self._order_of(action)
+        order = self.order_of(action)
         sale = self._sales.get((action.connection_id, order.capture_id if order else _named("capture_id", action)))
         return sale and sale.apart_from(action.pk)
 
-    def buyer_link_of(self, action: Action) -> str:
-        order, link = self._order_of(action), _named("approval_url", action)
-        is_paid = order and order.capture_id
-        return link if link.startswith(("https://", "http://")) and not is_paid else ""
-
-    def _order_of(self, action: Action) -> Order | None:
+    def order_of(self, action: Action) -> Order | None:
         return self._orders.get((action.connection_id, _named("order_id", action)))
 
 
@@ -143,13 +139,16 @@ def _card(action: Action, member: Member, around: _Surroundings) -> Card:
     signoffs = list(action.signoffs.all())
     approvals = sum(one.kind == Signoff.Kind.APPROVED and one.stands for one in signoffs)
     missing = max(action.approvals_needed - approvals, 1) if state == State.PENDING_APPROVAL else 0
+    link = _named("approval_url", action)
+    order = around.order_of(action) if link else None
+    awaits_buyer = order is not None and order.status in Order.OPEN
     row = (state, action.moved_at, action.reasons, action.notice, action.paypal_id, len(signoffs))
     return Card(
         id=action.pk,
         url=action.get_absolute_url(),
         language=member.language,
-        version=version_of(row, operations, sale, needs_attention, is_being_checked, checked_at),
-        pace=_pace(state, needs_attention=needs_attention, is_being_checked=is_being_checked),
+        version=version_of(row, operations, sale, awaits_buyer, needs_attention, is_being_checked, checked_at),
+        pace=_pace(state, waits=needs_attention or awaits_buyer, is_being_checked=is_being_checked),
         sentence=sentence_of(action),
         terms=terms_of(action, in_full=is_to_confirm),
         terms_hash=action.terms_hash,
@@ -169,15 +168,22 @@ def _card(action: Action, member: Member, around: _Surroundings) -> Card:
         expires_at=action.expires_at if state in states.WAITING else None,
         signatures=[_signature(signoff) for signoff in signoffs],
         paypal_id=action.paypal_id,
-        buyer_link=around.buyer_link_of(action),
+        buyer_link=link if awaits_buyer and link.startswith(("https://", "http://")) else "",
+        checkout=_checkout(awaits_buyer=awaits_buyer, sale=sale) if order else "",
         is_being_checked=is_being_checked,
         checked_at=checked_at,
         buttons=[button for name, button in BUTTONS.items() if name in operations],
     )
 
 
-def _pace(state: State, *, needs_attention: bool, is_being_checked: bool) -> str:
-    if needs_attention or state in states.WAITING:
+def _checkout(*, awaits_buyer: bool, sale: Sale | None) -> StrOrPromise:
+    if awaits_buyer:
+        return _("Not paid yet")
+    return _("Received") if sale and sale.is_paid else _("Not received")
+
+
+def _pace(state: State, *, waits: bool, is_being_checked: bool) -> str:
+    if waits or state in states.WAITING:
         return "slow"
     return "fast" if state in states.OPEN or is_being_checked else ""
 

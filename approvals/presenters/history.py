@@ -67,7 +67,10 @@ SENTENCES: dict[str, StrOrPromise] = {
     "action.sent": _("It was sent to PayPal. Attempt: {attempt}."),
     "action.held": _("It was held for a person to look at."),
     "action.reconciled": _("It was checked with PayPal: {state}."),
+    "action.found_nothing": _("It was checked, and no record of it was found at PayPal."),
+    "action.matched": _("It was matched with {paypal_id}, which was made outside Tillguard."),
 }
+_KINDS_BY_FLAG = {"by_hand": "action.settled", "found_nothing": "action.found_nothing"}
 _OTHER = _("{who} recorded {type}.")
 _UNREADABLE = _("This entry cannot be read.")
 _ERASED = _("(erased)")
@@ -125,7 +128,7 @@ def _event(row: Entry, action: Action | None) -> Event:
 
 
 def _template(entry: ReadableEntry) -> str:
-    kind = "action.settled" if entry.data.get("by_hand") else entry.type
+    kind = next((kind for flag, kind in _KINDS_BY_FLAG.items() if entry.data.get(flag)), entry.type)
     return str(SENTENCES.get(f"{kind}.{entry.data.get('decision')}") or SENTENCES.get(kind) or _OTHER)
 
 

@@ -9,7 +9,8 @@ from uuid import UUID
 from django.urls import reverse
 
 from approvals.balances import Balance, balances_of
-from approvals.models import Movement
+from approvals.catalogue.orders import CreateOrder
+from approvals.models import Action, Movement
 from approvals.states import State
 from merchants.money import Money
 from merchants.wording import Message
@@ -73,8 +74,10 @@ class Sale:
 
 def sales_of(payments: Sequence[Payment]) -> list[Sale]:
     disputes = Dispute.objects.filter(capture_id__in={payment.paypal_id for payment in payments}).order_by("created_at")
+    checkouts = Action.objects.filter(tool=CreateOrder.name, paypal_id__in={payment.order_id for payment in payments})
+    our_orders = set(checkouts.exclude(paypal_id="").values_list("paypal_id", flat=True))
     return [
-        _sale(balance, [dispute for dispute in disputes if _is_about(dispute, balance.payment)])
+        _sale(balance, [dispute for dispute in disputes if _is_about(dispute, balance.payment)], our_orders)
         for balance in balances_of(payments)
     ]
 
@@ -88,8 +91,9 @@ def _is_about(dispute: Dispute, payment: Payment) -> bool:
     return (dispute.connection_id, dispute.capture_id) == (payment.connection_id, payment.paypal_id)
 
 
-def _sale(balance: Balance, disputes: list[Dispute]) -> Sale:
+def _sale(balance: Balance, disputes: list[Dispute], our_orders: set[str]) -> Sale:
     payment = balance.payment
+    is_our_checkout = payment.order_id in our_orders
     refunds = [*map(_our_refund, balance.ours + balance.waiting), *map(_outside_refund, balance.outside)]
     return Sale(
         capture_id=payment.paypal_id,
@@ -103,9 +107,10 @@ def _sale(balance: Balance, disputes: list[Dispute]) -> Sale:
         buyer=payment.payer_name,
         email=payment.payer_email,
         phone=payment.payer_phone,
-        order_number=payment.invoice_id,
-        note=payment.note,
-        items=payment.items,
+        order_number="" if is_our_checkout else payment.invoice_id,
+        # A checkout made here has our reference for a number, and what was sold for a note.
+        note="" if is_our_checkout else payment.note,
+        items=[{"name": payment.note, "quantity": "1"}] if is_our_checkout else payment.items,
         refunds=sorted(refunds, key=lambda refund: refund.at),
         has_unlisted_refund=balance.has_unlisted_refund,
         disputes=[_dispute(dispute) for dispute in disputes],

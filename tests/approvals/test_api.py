@@ -75,6 +75,12 @@ def test_an_idempotency_key_is_required(candles, key):
     assert "Idempotency-Key" in response.json()["error"]["message"]
 
 
+def test_a_note_that_is_too_long_is_told_its_limit(candles):
+    error = post(candles.clerk, refund(note_to_payer="x" * 256)).json()["error"]
+
+    assert error["fields"] == {"note_to_payer": "This is too long. The limit is 255 characters."}
+
+
 def test_a_key_names_one_request_of_one_requester(candles):
     body = refund(capture_id=candles.sale())
     first, again, changed = post(candles.clerk, body), post(candles.clerk, body), post(candles.clerk, refund())

@@ -170,7 +170,7 @@ def test_a_kept_checkpoint_exposes_a_chain_that_was_rebuilt_and_signed_again(can
     kept = download(candles.owner, "checkpoint")
     assert verify_export(download(candles.owner, "export.jsonl").splitlines(), kept=[kept]).shop == "candles"
     assert fault(export.splitlines(), kept=[download(souq.owner, "checkpoint")])[1] == "bad_checkpoint"
-    assert fault(export.splitlines(), kept=[download(candles.owner, "checkpoint")])[1] == "cut"
+    assert fault(export.splitlines(), kept=[download(candles.owner, "checkpoint")])[1] == "stale"
 
     triggers.remove(connection)
     previous = "0" * 64

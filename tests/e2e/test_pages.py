@@ -110,6 +110,35 @@ def test_the_refund_form_works_without_scripts(browser, demo, sell):
         assert eventually(lambda: refunds_of(demo, capture_id)) == ["12.50"]
 
 
+def test_the_refund_form_keeps_its_text_through_a_new_sign_in(demo, clerk, sell):
+    capture_id = sell(clerk)
+    clerk.goto(f"/s/candles/payments/{capture_id}")
+    clerk.get_by_label("Amount").fill("3.25")
+    clerk.context.clear_cookies(name="sessionid")
+
+    clerk.get_by_role("button", name="Ask for the refund").click()
+    with clerk.context.expect_page() as other_tab:
+        clerk.get_by_role("link", name="Sign in again").click()
+    sign_in(other_tab.value, "clerk")
+    clerk.get_by_label("Amount").press("Enter")
+
+    assert eventually(lambda: refunds_of(demo, capture_id)) == ["3.25"]
+
+
+def test_a_note_outlives_its_box_when_someone_else_decides_first(browser, demo, clerk, sell):
+    say(clerk, f"Refund $62 of {sell(clerk)}")
+    with phone(browser, demo, "manager") as manager:
+        go_to(manager, "approvals")
+        card = manager.locator(".card", has_text="Refund $62.00")
+        card.locator("summary").click()
+        card.get_by_role("textbox").fill("Ask for photos")
+
+        clerk.get_by_role("button", name="Cancel request").click()
+
+        expect(card.locator(".card-state")).to_contain_text("Cancelled")
+        expect(card).to_contain_text("Ask for photos")
+
+
 def test_a_card_that_is_redrawn_keeps_what_is_open_typed_and_focused(browser, demo, clerk, sell):
     capture_id = sell(clerk)
     say(clerk, f"Refund $60 of {capture_id}")

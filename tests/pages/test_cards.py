@@ -201,3 +201,34 @@ def test_the_history_is_redrawn_only_when_it_has_grown(candles, clerk, waiting):
 @pytest.mark.parametrize("seen", ["", "a.b", "not-an-id.en.1", "00000000-0000-0000-0000-000000000000.xx.1"])
 def test_a_malformed_poll_is_a_bad_request(clerk, seen):
     assert clerk.opens("cards", {"seen": seen}).status == 400
+
+
+def test_checking_what_was_settled_by_hand_says_that_paypal_has_no_record(manager, unknown):
+    manager.presses("settle_succeeded", manager.card(unknown), note="I think so")
+    manager.presses("reconcile", manager.card(unknown))
+    work()
+
+    assert "No record of it was found at PayPal." in manager.card(unknown).text
+    latest = manager.opens(f"actions/{unknown['id']}").all(class_="event")[0]
+    assert latest.text.startswith("It was checked, and no record of it was found at PayPal.")
+
+
+@pytest.mark.parametrize(("is_declined", "said"), [(False, "Received"), (True, "Not received")])
+def test_a_checkouts_card_follows_the_buyer_by_itself(candles, clerk, is_declined, said):
+    order = candles.clerk.propose("create_order", amount="45.00", currency="USD", description="Gift box")
+    work()
+    card = clerk.card(order)
+    assert "The buyer's payment Not paid yet" in card.text
+    if is_declined:
+        candles.paypal.arm("capture_order", "declined")
+
+    candles.paypal.approve(candles.clerk.sees(order)["paypal_id"])
+    candles.clerk.does("reconcile", order)
+    work()
+
+    redrawn = clerk.polls(card)
+    assert f"The buyer's payment {said}" in redrawn.text
+    assert ("Gift box" in redrawn.one(class_="sale").text, order["id"] in redrawn.one(class_="sale").text) == (
+        True,
+        False,
+    )

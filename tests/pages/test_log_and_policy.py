@@ -90,10 +90,10 @@ def test_only_an_owner_is_offered_the_downloads_and_they_verify(manager, owner):
     assert not manager.opens("audit").all(class_="downloads")
     links = [link.attributes["href"] for link in owner.opens("audit").one(class_="downloads").all("a")]
 
-    checkpoint, table, export = (owner.client.get(link).getvalue() for link in reversed(links))
+    checkpoint, export, table = (owner.client.get(link).getvalue() for link in links)
 
     assert (
-        verify_export(export.splitlines(), kept=[checkpoint]).size == json.loads(checkpoint)["checkpoint"]["size"] + 2
+        verify_export(export.splitlines(), kept=[checkpoint]).size == json.loads(checkpoint)["checkpoint"]["size"] + 1
     )
     assert b"shop.created" in table
 
@@ -123,3 +123,16 @@ def test_a_good_policy_is_activated_with_plain_line_ends(candles, owner):
 
     assert "Version 2 is now the active policy." in page.text
     assert candles.owner.get("policy").json()["yaml"] == source
+
+
+def test_an_editor_that_was_open_does_not_undo_a_newer_policy_unseen(candles, owner):
+    form = owner.opens("policy/edit").one("main").one("form")
+    mine = form.values["source"].replace("over: 50 USD", "over: 75 USD")
+    candles.owner.extend_policy("# Somebody else's change")
+
+    warned = owner.submits(form, to="policy/edit", source=mine)
+    assert "Version 2 was activated while you were editing" in warned.text
+    assert candles.owner.get("policy").json()["version"] == 2
+
+    owner.submits(warned.one("main").one("form"), to="policy/edit")
+    assert candles.owner.get("policy").json()["yaml"] == mine

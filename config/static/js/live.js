@@ -16,9 +16,23 @@ on("htmx:confirm", (event) => {
 });
 
 // Signing in again, in another tab, replaces the token that this page was drawn with.
+const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1];
+
 on("htmx:configRequest", ({ detail }) => {
-  const token = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1];
-  if (token && detail.verb !== "get") detail.parameters.csrfmiddlewaretoken = token;
+  if (csrfToken() && detail.verb !== "get") detail.parameters.csrfmiddlewaretoken = csrfToken();
+});
+
+if (document.querySelector("[data-keeps-text]")) document.querySelector("#alert-signed-out a").target = "_blank";
+
+// A plain form leaves the page, and what was typed with it. So it first makes sure that it will be taken.
+on("submit", async (event) => {
+  const form = event.target;
+  if (!form.matches("[data-keeps-text]")) return;
+  event.preventDefault();
+  const answer = await fetch(form.action, { method: "HEAD", headers: { "HX-Request": "true" } }).catch(() => null);
+  if (!answer || answer.status === 401) return showAlert(answer ? "signed-out" : "not-sent");
+  if (csrfToken()) form.elements.csrfmiddlewaretoken.value = csrfToken();
+  form.submit();
 });
 
 on("htmx:beforeRequest", ({ detail: { elt, xhr } }) => {
@@ -70,12 +84,22 @@ function remember(region) {
   const card = region.closest(".card");
   return () => {
     for (const id of opened) byId(id)?.setAttribute("open", "");
-    for (const [id, value] of typed) if (byId(id)) byId(id).value = value;
+    for (const [id, value] of typed) {
+      if (byId(id)) byId(id).value = value;
+      else if (card && !card.textContent.includes(value.trim())) keepNote(card, value);
+    }
     if (!focused || focused.isConnected) return;
     const successor = byId(focused.id) ?? card;
     successor?.focus({ preventScroll: true });
     if (selectionStart != null) successor?.setSelectionRange?.(selectionStart, selectionEnd);
   };
+}
+
+// Someone else decided first, and the box that this was typed in has gone.
+function keepNote(card, text) {
+  const note = Object.assign(document.createElement("blockquote"), { textContent: text, dir: "auto" });
+  note.className = "kept-note";
+  card.querySelector("[role=alert]").append(note);
 }
 
 function announce(fragment, replaced) {
