@@ -3,28 +3,28 @@ from typing import Any, Literal
 from urllib.parse import urlencode
 from uuid import UUID
 
-from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from pydantic import BaseModel, Field
-from rest_framework.exceptions import NotFound
-from rest_framework.pagination import CursorPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
 
 from approvals.catalogue import TOOLS, WRITE_TOOLS
 from approvals.decisions.operations import MAX_NOTE, perform
 from approvals.decisions.proposing import Origin, propose
 from approvals.documents import ActionDocument, action_document
-from approvals.models import Channel
+from approvals.models import Action, Channel
 from approvals.reading import read_or_look_up
-from approvals.selectors import actions, fresh
+from approvals.selectors import fresh, newest_first
 from approvals.states import State
-from merchants.errors import invalid_field
+from merchants.errors import NotFound, invalid_field
 from merchants.rest import Error, ShopAPIView, answer, parse_json
 from merchants.schemas import Strict
 from merchants.services import logging_refusals
+
+PAGE_SIZE = 100
 
 
 class NewAction(Strict):
@@ -54,11 +54,6 @@ class ToolList(BaseModel):
     next: None = None
 
 
-class NewestFirst(CursorPagination):
-    ordering = ("-created_at", "id")
-    page_size = 100
-
-
 class Actions(ShopAPIView):
     @extend_schema(
         operation_id="list_actions",
@@ -66,18 +61,15 @@ class Actions(ShopAPIView):
         responses={200: ActionList, "default": Error},
     )
     def get(self, request: Request) -> Response:
-        pages = NewestFirst()
         with logging_refusals(self.member, operation="read"):
             wanted = request.query_params.getlist("state")
             if not set(wanted) <= set(State.values):
                 raise invalid_field("state", _("Use one of: {choices}.").format(choices=", ".join(State.values)))
-            try:
-                page = pages.paginate_queryset(actions().filter(state__in=wanted) if wanted else actions(), request)
-            except (NotFound, ValidationError, OverflowError, ValueError):
-                raise invalid_field("cursor", _("Use the address in “next” as it is.")) from None
-        return answer(
-            ActionList(results=[action_document(action) for action in page or []], next=pages.get_next_link())
-        )
+            listed = newest_first(after=_action_named_by(request.query_params.get("cursor")))
+        found = list((listed.filter(state__in=wanted) if wanted else listed)[: PAGE_SIZE + 1])
+        page, here = found[:PAGE_SIZE], request.build_absolute_uri()
+        following = replace_query_param(here, "cursor", str(page[-1].pk)) if len(found) > PAGE_SIZE else None
+        return answer(ActionList(results=[action_document(action) for action in page], next=following))
 
     @extend_schema(
         operation_id="propose_action",
@@ -155,3 +147,10 @@ class RunTool(ShopAPIView):
         if following := result.get("next"):
             result["next"] = self.request.build_absolute_uri(f"?{urlencode({'arguments': json.dumps(following)})}")
         return Response(result)
+
+
+def _action_named_by(cursor: str | None) -> Action | None:
+    try:
+        return None if cursor is None else fresh(UUID(cursor))
+    except (ValueError, NotFound):
+        raise invalid_field("cursor", _("Use the address in “next” as it is.")) from None

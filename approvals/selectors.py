@@ -28,6 +28,13 @@ def fresh(action_id: UUID | str) -> Action:
     return action
 
 
+def newest_first(*, after: Action | None) -> QuerySet[Action]:
+    ordered = actions().order_by("-created_at", "-pk")
+    if after is None:
+        return ordered
+    return ordered.filter(Q(created_at__lt=after.created_at) | Q(created_at=after.created_at, pk__lt=after.pk))
+
+
 def needing_attention() -> QuerySet[Action]:
     now = timezone.now()
     return actions().filter(

@@ -2,10 +2,11 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 from pathlib import Path
+
+from tests.ports import free_ports
 
 HOW_TO_GET_IT = "Install it with `sudo apt-get install postgresql` or `brew install postgresql`."
 
@@ -31,8 +32,7 @@ class Postgres:
         self._folder = Path(tempfile.mkdtemp(prefix="tillguard-postgres-"))
         if self._user:
             shutil.chown(self._folder, self._user)
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
+        (port,) = free_ports(1)
         self.url = f"postgres://tillguard@127.0.0.1:{port}/postgres"
         self._run("initdb", "--username=tillguard", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync")
         with (self._folder / "data" / "postgresql.conf").open("a") as configuration:

@@ -103,7 +103,7 @@ def test_a_browsers_session_is_no_token(candles):
 
 
 def test_actions_are_listed_newest_first_a_page_at_a_time(candles, monkeypatch):
-    monkeypatch.setattr("approvals.api.NewestFirst.page_size", 2)
+    monkeypatch.setattr("approvals.api.PAGE_SIZE", 2)
     capture_id = candles.sale()
     ids = [candles.clerk.refund(capture_id, amount)["id"] for amount in ("60", "61", "999", "62")]
 
@@ -168,9 +168,9 @@ def test_the_schema_describes_every_route(candles, capsys):
     assert capsys.readouterr().err == ""
 
 
-@pytest.mark.parametrize("cursor", ["junk", "cD1qdW5r", "cD05OTk5LTEyLTMxVDIzOjU5OjU5LTIzOjAw", "%00"])
-def test_a_cursor_that_we_did_not_give_is_no_crash(candles, cursor):
-    assert candles.clerk.get(f"actions?cursor={cursor}").status_code in {200, 400}
+@pytest.mark.parametrize("cursor", ["junk", "", "%00", "00000000-0000-0000-0000-000000000000"])
+def test_a_cursor_that_we_did_not_give_is_refused(candles, cursor):
+    assert candles.clerk.get(f"actions?cursor={cursor}").status_code == 400
 
 
 def test_a_read_tools_next_page_is_a_url(candles):

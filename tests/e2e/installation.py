@@ -1,12 +1,12 @@
 """The product as users run it: the `tillguard` command, with all of its processes, on free loopback ports."""
 
 import os
-import socket
+import sqlite3
 import subprocess
 import sys
 import time
 import uuid
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -14,15 +14,11 @@ import httpx
 import psutil
 import psycopg
 
+from tests.ports import free_ports
 from tests.simulated_account import SimulatedAccount
 
 TILLGUARD = Path(sys.executable).with_name("tillguard")
 UNDER_WAY = {"checking", "queued", "executing", "uncertain", "submitted"}
-
-
-def free_ports(count):
-    with ExitStack() as held:
-        return [held.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
 
 
 def eventually(probe, *, within=60):
@@ -142,6 +138,16 @@ class Installation:
                         if program is None or program in process.cmdline():
                             found.append(process)
         return found
+
+    @contextmanager
+    def between_transactions(self):
+        """On SQLite, a process suspended in the middle of a write would stop every other role with it."""
+        if "DATABASE_URL" in self.environment:
+            yield
+            return
+        with closing(sqlite3.connect(self.data_dir / "tillguard.sqlite3", timeout=60)) as connection:
+            connection.execute("BEGIN IMMEDIATE")
+            yield
 
     def run(self, *arguments):
         command = [str(one) for one in (self.executable, *arguments)]

@@ -60,7 +60,8 @@ def test_an_order_is_captured_with_nobody_present(demo):
     paypal.approve(order["paypal_id"])
 
     eventually(lambda: "36.13" in [row["amount"] for row in paypal.ledger("capture")])
-    assert '"type":"webhook.received"' in eventually(lambda: demo.api("owner").get("audit/export.jsonl").text)
+    owner = demo.api("owner")
+    eventually(lambda: '"event_type":"CHECKOUT.ORDER.APPROVED"' in owner.get("audit/export.jsonl").text)
 
 
 def test_reconcile_reads_paypal_and_prints_the_state(demo):
@@ -94,9 +95,10 @@ def test_one_shops_hanging_account_does_not_hold_up_anothers_payment(demo):
 
 def test_dead_and_hung_roles_are_restarted_and_readyz_tells_the_truth(demo):
     clerk, before = demo.api("clerk"), demo.processes("executor")
-    for process in before:
-        process.suspend()
-    assert eventually(lambda: get(demo, "/readyz").json()["waiting_for"]) == ["executor"]
+    with demo.between_transactions():
+        for process in before:
+            process.suspend()
+    eventually(lambda: get(demo, "/readyz").json()["waiting_for"] == ["executor"])
     assert get(demo, "/healthz").status_code == 200
     action = clerk.refund(demo.paypal().sell(), "7.00")
 

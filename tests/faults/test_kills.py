@@ -19,7 +19,8 @@ from paypal_gateway import client
 from paypal_gateway.models import Order
 from paypal_gateway.reads import request_look_up
 from tests.conftest import Clock
-from tests.e2e.installation import eventually, free_ports
+from tests.e2e.installation import eventually
+from tests.ports import free_ports
 from tests.workers import work
 
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -8,6 +8,7 @@ import httpx
 import pytest
 
 from paypal_gateway.simulator.server import Simulator
+from tests.ports import free_ports
 from tests.simulator.support import HOUR, PATIENCE, Shop, connect, ok, wait_until
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -18,8 +19,7 @@ def command(port, store):
 
 
 def test_the_process_serves_quietly_until_sigterm(tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    (port,) = free_ports(1)
 
     def is_healthy():
         with suppress(httpx.TransportError):
