@@ -2,6 +2,7 @@
 
 import signal
 import socket
+import sys
 import tempfile
 import threading
 import time
@@ -26,6 +27,8 @@ def launch(roles: Collection[str], options: Options) -> None:
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, lambda *_: stopping.set())
     _check(roles, options)
+    if sys.stderr.isatty():
+        print("Starting. The first time takes a little longer.", file=sys.stderr)
 
     with tempfile.TemporaryDirectory(prefix="tillguard-") as scratch, ExitStack() as running:
 
