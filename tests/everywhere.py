@@ -6,8 +6,8 @@ import sys
 
 from tests.postgres import HOW_TO_GET_IT, Postgres, find_programs
 
-# These do not depend on the database, so once is enough.
-ONCE = ("tests/parser", "tests/simulator", "tests/e2e/test_packaging.py")
+# The parser, the simulator, packaging and the pages' scripts do not depend on the database, so once is enough.
+ONCE = ("tests/parser", "tests/simulator", "tests/e2e/test_packaging.py", "tests/e2e/test_pages.py")
 
 
 def run_pytest(title, arguments, database_url):
