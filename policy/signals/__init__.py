@@ -1,0 +1,1 @@
+"""Pure checks that can only tighten a verdict."""
