@@ -43,5 +43,5 @@ class Dialect(BaseModel):
 
     api: Literal["chat", "responses"] = "chat"
     calls: Literal["tools", "intent"] = "tools"  # "intent": one JSON object, for an endpoint with no tool calling.
-    token_cap: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
+    output_cap: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
     takes_temperature: bool = True
