@@ -5,6 +5,21 @@ A message passes through `quotes`, `scanner`, `tagger`, `amounts`, `clauses` and
 
 from agent.parser.amounts import read_amount
 from agent.parser.dialogue import read, read_ordinal
-from agent.parser.reading import Command, Doubt, Question, Reading, Refusal
+from agent.parser.reading import Command, Doubt, Item, Question, Reading, Refusal, Terms
+from agent.parser.terms import terms_in
+from agent.parser.tokens import Amount
 
-__all__ = ["Command", "Doubt", "Question", "Reading", "Refusal", "read", "read_amount", "read_ordinal"]
+__all__ = [
+    "Amount",
+    "Command",
+    "Doubt",
+    "Item",
+    "Question",
+    "Reading",
+    "Refusal",
+    "Terms",
+    "read",
+    "read_amount",
+    "read_ordinal",
+    "terms_in",
+]
