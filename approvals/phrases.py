@@ -1,8 +1,10 @@
 """What is said of any action. A tool's own phrases stand beside it in the catalogue."""
 
+from django.utils.dates import WEEKDAYS as WEEKDAY_NAMES
 from django.utils.translation import gettext_lazy as _
 
 from merchants.wording import phrase
+from policy.vocabulary import WEEKDAYS
 
 UNREADABLE = phrase("unreadable", _("A request whose stored terms cannot be read"))
 
@@ -18,6 +20,7 @@ REQUESTER_GONE = phrase(
 CONNECTION_CHANGED = phrase(
     "check.connection", _("The shop's PayPal connection changed after this was asked. Ask again.")
 )
+TOOL_OFF = phrase("check.tool_off", _("This shop has switched this tool off. An owner can switch it on in the policy."))
 TERMS_CHANGED = phrase("check.terms", _("The stored record of this request was altered. Tell an owner, and ask again."))
 POLICY_ERROR = phrase(
     "check.policy_error", _("The policy could not be applied, so this is denied. An owner should check the policy.")
@@ -34,6 +37,24 @@ RULE_DENIES_BECAUSE = phrase(
 NO_RULE = phrase("rule.none", _("No rule of the policy allows this. An owner can add one."))
 IS_OVER = phrase("condition.over", _("{fact} is over {bound}"))
 IS_UP_TO = phrase("condition.up_to", _("{fact} is at most {bound}"))
+IS_AT_LEAST = phrase("condition.at_least", _("{fact} is at least {bound}"))
+IS_UNDER = phrase("condition.under", _("{fact} is under {bound}"))
+ASKED_AT = phrase("condition.hours", _("it was asked at {time}"))
+ASKED_ON = phrase("condition.weekday", _("it was asked on {day}"))
+ASKED_BY_THEM = phrase("condition.requester", _("it names the person who asked"))
+ASKED_BY = {
+    "clerk": phrase("condition.by_clerk", _("a clerk asked")),
+    "manager": phrase("condition.by_manager", _("a manager asked")),
+    "owner": phrase("condition.by_owner", _("an owner asked")),
+    "person": phrase("condition.by_person", _("a person asked")),
+    "agent": phrase("condition.by_agent", _("an agent asked")),
+}
+DAYS = {name: phrase(f"weekday.{name}", WEEKDAY_NAMES[number]) for number, name in enumerate(WEEKDAYS)}
+LENGTHS = {
+    24 * 3600: phrase("length.days", _("{count} d")),
+    3600: phrase("length.hours", _("{count} h")),
+    60: phrase("length.minutes", _("{count} min")),
+}
 IS = phrase("condition.is", _("{fact} is {value}"))
 UNLISTED_CURRENCY = phrase(
     "rule.unlisted_currency",

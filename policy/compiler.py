@@ -2,73 +2,74 @@
 
 import re
 from collections.abc import Callable
-from datetime import timedelta
 from functools import lru_cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.utils.translation import gettext as _
 
-from merchants.money import EXPONENTS, InvalidMoney, Money
+from merchants.money import EXPONENTS, Money
+from policy import values
 from policy.document import Part, Problems, parse
 from policy.language import (
-    EFFECTS,
     Approvers,
     CalendarWindow,
+    Comparison,
     Condition,
     Decision,
-    Fact,
+    During,
     Limit,
+    NumberThreshold,
     OneOf,
     Policy,
     RollingWindow,
     Rule,
     Threshold,
-    Vocabulary,
     Window,
 )
+from policy.vocabulary import Fact, Vocabulary
 
 _Entry = TypeVar("_Entry", bound=Rule)
-_DURATION = re.compile(r"([1-9][0-9]{0,4}) ?([mhd])")
-_UNITS = {"m": timedelta(minutes=1), "h": timedelta(hours=1), "d": timedelta(days=1)}
-_LONGEST_DURATION = timedelta(days=366)
 _ID = re.compile(r"\w[\w.-]{0,63}")
+# By section and key: the Policy's field, and how its value is read.
+_SETTINGS: dict[str, dict[str, tuple[str, Callable[[Part], object]]]] = {
+    "approval": {"expires_after": ("expires_after", values.duration), "self_approval": ("self_approval", values.flag)},
+    "execution": {
+        "release": ("manual_release", lambda part: part.choice(["automatic", "manual"]) == "manual"),
+        "on_uncertain": ("hold_when_uncertain", lambda part: part.choice(["replay", "hold"]) == "hold"),
+    },
+    "signals": {"anomaly": ("anomaly_signal", values.flag)},
+}
 
 
 @lru_cache(maxsize=256)
 def compile_policy(source: str, vocabulary: Vocabulary) -> Policy:
     """Raises InvalidPolicy."""
     top = parse(source).fields(
-        required=("version", "currencies", "rules"), optional=("approval", "execution", "limits")
+        required=("version", "currencies", "rules"), optional=(*_SETTINGS, "tools_off", "limits")
     )
     top["version"].choice(["1"])
     currencies = tuple(dict.fromkeys(part.choice(EXPONENTS) for part in top["currencies"].one_or_more()))
     compiler = _Compiler(vocabulary, currencies)
 
-    expires_after, manual_release, hold = timedelta(hours=24), False, False
+    settings: dict[str, Any] = {}
+    for section in _SETTINGS.keys() & top.keys():
+        with compiler.problems.collecting():
+            for key, part in top[section].fields(optional=_SETTINGS[section]).items():
+                name, read = _SETTINGS[section][key]
+                with compiler.problems.collecting():
+                    settings[name] = read(part)
     with compiler.problems.collecting():
-        approval = top["approval"].fields(optional=["expires_after"]) if "approval" in top else {}
-        expires_after = _duration(approval["expires_after"]) if approval else expires_after
-    with compiler.problems.collecting():
-        execution = top["execution"].fields(optional=["release", "on_uncertain"]) if "execution" in top else {}
-        manual_release = "release" in execution and execution["release"].choice(["automatic", "manual"]) == "manual"
-        hold = "on_uncertain" in execution and execution["on_uncertain"].choice(["replay", "hold"]) == "hold"
+        switched = top["tools_off"].any_number() if "tools_off" in top else []
+        settings["tools_off"] = frozenset(part.choice({*vocabulary.tools, *vocabulary.reads}) for part in switched)
     rules = compiler.each(top["rules"], compiler.rule)
     limits = compiler.each(top["limits"], compiler.limit) if "limits" in top else ()
     compiler.problems.raise_any()
-    return Policy(
-        currencies=currencies,
-        rules=rules,
-        limits=limits,
-        expires_after=expires_after,
-        manual_release=manual_release,
-        hold_when_uncertain=hold,
-    )
+    return Policy(currencies=currencies, rules=rules, limits=limits, **settings)
 
 
 class _Compiler:
     def __init__(self, vocabulary: Vocabulary, currencies: tuple[str, ...]) -> None:
-        built_in = (Fact("tool", "choice", vocabulary.tools), Fact("effect", "choice", EFFECTS))
-        self.facts = {fact.name: fact for fact in (*built_in, *vocabulary.facts)}
+        self.facts = {fact.name: fact for fact in vocabulary.facts}
         self.currencies = currencies
         self.ids: set[str] = set()
         self.problems = Problems()
@@ -83,7 +84,13 @@ class _Compiler:
     def rule(self, part: Part) -> Rule:
         fields = part.fields(required=("id", "when", "then"), optional=["approvers"])
         then = Decision(fields["then"].choice(list(Decision)))
-        return Rule(id=self.id(fields["id"]), when=self.when(fields["when"]), then=then, approvers=_approvers(fields))
+        return Rule(
+            id=self.id(fields["id"]),
+            when=self.when(fields["when"]),
+            then=then,
+            approvers=_approvers(fields),
+            line=part.line,
+        )
 
     def limit(self, part: Part) -> Limit:
         fields = part.fields(
@@ -96,10 +103,11 @@ class _Compiler:
             when=self.when(fields["when"]),
             then=Decision(fields["then"].choice([Decision.NEEDS_APPROVAL, Decision.DENY])),
             approvers=_approvers(fields),
+            line=part.line,
             window=_window(fields["window"]),
             per=fields["per"].choice(["requester", "payee", "customer"]) if "per" in fields else None,
             max=self.amounts(fields["max"]) if "max" in fields else None,
-            max_count=_number(fields["max_count"], least=0, most=1_000_000) if "max_count" in fields else None,
+            max_count=values.number(fields["max_count"], least=0, most=1_000_000) if "max_count" in fields else None,
         )
 
     def id(self, part: Part) -> str:
@@ -120,19 +128,23 @@ class _Compiler:
 
     def conditions(self, fact: Fact, part: Part) -> list[Condition]:
         if fact.kind == "flag":
-            return [OneOf(fact.name, frozenset([_flag(part)]))]
+            return [OneOf(fact.name, frozenset([values.flag(part)]))]
         if fact.kind == "choice":
-            words = (one.text() if fact.choices is None else one.choice(fact.choices) for one in part.one_or_more())
-            return [OneOf(fact.name, frozenset(words))]
-        bounds = part.fields(optional=("over", "up_to"))
+            return [OneOf(fact.name, frozenset(values.word(fact, one) for one in part.one_or_more()))]
+        if fact.kind == "time":
+            return [During(fact.name, tuple(map(values.span, part.one_or_more())))]
+        bounds = {Comparison(name): bound for name, bound in part.fields(optional=list(Comparison)).items()}
         if not bounds:
             raise part.error(_("Give “over” or “up_to”."))
-        return [Threshold(fact.name, name == "over", self.amounts(bound)) for name, bound in bounds.items()]
+        if fact.kind == "amount":
+            return [Threshold(fact.name, comparison, self.amounts(bound)) for comparison, bound in bounds.items()]
+        read = values.NUMBERS[fact.kind]
+        return [NumberThreshold(fact.name, comparison, read(bound)) for comparison, bound in bounds.items()]
 
     def amounts(self, part: Part) -> dict[str, Money]:
         amounts: dict[str, Money] = {}
         for one in part.one_or_more():
-            amount = _money(one)
+            amount = values.money(one)
             if amount.currency not in self.currencies:
                 raise one.error(_("{currency} is not listed under “currencies”.").format(currency=amount.currency))
             if amount.currency in amounts:
@@ -144,23 +156,6 @@ class _Compiler:
         return amounts
 
 
-def _flag(part: Part) -> bool:
-    word = part.text().lower()
-    if word not in {"true", "false"}:
-        raise part.error(_("Write “true” or “false”."))
-    return word == "true"
-
-
-def _money(part: Part) -> Money:
-    try:
-        return Money.from_text(" ".join(part.text().replace("٫", ".").upper().split()))
-    except InvalidMoney as error:
-        if error.problem == "too_precise":
-            raise part.error(_("This amount has more decimals than its currency.")) from None
-        message = _("Write an amount as in “1250.50 USD”: no separator for thousands, and a currency that PayPal has.")
-        raise part.error(message) from None
-
-
 def _approvers(fields: dict[str, Part]) -> Approvers:
     if "approvers" not in fields:
         return Approvers()
@@ -169,24 +164,11 @@ def _approvers(fields: dict[str, Part]) -> Approvers:
     given = fields["approvers"].fields(optional=("role", "count"))
     return Approvers(
         role=given["role"].choice(["manager", "owner"]) if "role" in given else "manager",
-        count=_number(given["count"], least=1, most=10) if "count" in given else 1,
+        count=values.number(given["count"], least=1, most=10) if "count" in given else 1,
     )
 
 
 def _window(part: Part) -> Window:
     if part.text()[:1].isdigit():
-        return RollingWindow(_duration(part))
+        return RollingWindow(values.duration(part))
     return CalendarWindow(part.choice(["day", "week", "month"]))
-
-
-def _duration(part: Part) -> timedelta:
-    match = _DURATION.fullmatch(part.text())
-    if not match or (length := int(match[1]) * _UNITS[match[2]]) > _LONGEST_DURATION:
-        raise part.error(_("Write a length of time as in 30m, 24h or 7d, and of a year at most."))
-    return length
-
-
-def _number(part: Part, *, least: int, most: int) -> int:
-    if not re.fullmatch(r"[0-9]{1,9}", part.text()) or not least <= int(part.text()) <= most:
-        raise part.error(_("Write a whole number from {least} to {most}.").format(least=least, most=most))
-    return int(part.text())

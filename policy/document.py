@@ -60,8 +60,12 @@ class Problems:
 class Part:
     node: Node
 
+    @property
+    def line(self) -> int:
+        return int(self.node.start_mark.line) + 1
+
     def error(self, message: str) -> InvalidPolicy:
-        return InvalidPolicy(Problem(self.node.start_mark.line + 1, message))
+        return InvalidPolicy(Problem(self.line, message))
 
     def text(self) -> str:
         if not isinstance(self.node, ScalarNode) or not self.node.value:
@@ -84,6 +88,9 @@ class Part:
         if self.node.value == "":
             return []
         raise self.error(_("Expected a list here, each entry starting with “- ”."))
+
+    def any_number(self) -> list["Part"]:
+        return self.entries() if isinstance(self.node, SequenceNode) or self.node.value == "" else [self]
 
     def one_or_more(self) -> list["Part"]:
         parts = self.entries() if isinstance(self.node, SequenceNode) else [self]

@@ -6,14 +6,18 @@ from datetime import datetime, tzinfo
 from functools import reduce
 
 from merchants.money import Money
-from policy.language import Approvers, Decision, Facts, Limit, Policy, Rule
+from policy.language import Approvers, Decision, Limit, Policy, Rule
+from policy.vocabulary import Facts
+
+Bucket = tuple[str, str]  # Whose allowance, for a limit with `per`; and the currency, for a limit on a sum.
+Weight = tuple[datetime, int]  # Until when something counts, and for how much.
 
 
 @dataclass(frozen=True, kw_only=True)
 class Item:
     """One amount that a request moves. Its facts include the `requester`, `payee` and `customer` that limits go by."""
 
-    amount: Money
+    amount: Money | None  # None for a request that has no amount, such as a change of payee.
     facts: Facts
 
 
@@ -40,29 +44,40 @@ class Verdict:
     rules: tuple[Rule | None, ...]  # For each item. None is no match, which denies.
     excesses: tuple[Excess, ...]
     unlisted_currency: str | None
+    tool_off: bool
+    unusual: bool  # The anomaly signal is on, and was raised.
 
 
-def evaluate(policy: Policy, items: Sequence[Item], *, spent: Sequence[Spent], now: datetime, zone: tzinfo) -> Verdict:
+def evaluate(
+    policy: Policy, items: Sequence[Item], *, spent: Sequence[Spent], now: datetime, zone: tzinfo, unusual: bool = False
+) -> Verdict:
     rules = tuple(next((rule for rule in policy.rules if rule.matches(item.facts)), None) for item in items)
     excesses = tuple(excess for limit in policy.limits for excess in _excesses(limit, items, spent, now, zone))
     applying = [rule for rule in rules if rule] + [excess.limit for excess in excesses]
     decisions = [rule.then for rule in applying]
     approvers = [rule.approvers for rule in applying if rule.then is Decision.NEEDS_APPROVAL]
-    if not rules or None in rules:
+    tool_off = any(item.facts.get("tool") in policy.tools_off for item in items)
+    if not rules or None in rules or tool_off:
         decisions.append(Decision.DENY)
+    if unusual := unusual and policy.anomaly_signal:
+        decisions.append(Decision.NEEDS_APPROVAL)
 
-    unlisted = [item for item in items if item.amount.currency not in policy.currencies]
-    for item in unlisted:
-        # No threshold bounds it. Money going back to a buyer is bounded by their payment; a payout is not.
-        decisions.append(Decision.DENY if item.facts.get("effect") == "payout" else Decision.NEEDS_APPROVAL)
-        approvers.append(Approvers(role="owner"))
+    unlisted = None
+    for item in items:
+        if item.amount and item.amount.currency not in policy.currencies:
+            unlisted = item.amount.currency
+            # No threshold bounds it. Money going back to a buyer is bounded by their payment; a payout is not.
+            decisions.append(Decision.DENY if item.facts.get("effect") == "payout" else Decision.NEEDS_APPROVAL)
+            approvers.append(Approvers(role="owner"))
 
     return Verdict(
         decision=Decision.strictest(*decisions),
         approvers=reduce(Approvers.and_also, approvers, Approvers()),
         rules=rules,
         excesses=excesses,
-        unlisted_currency=unlisted[0].amount.currency if unlisted else None,
+        unlisted_currency=unlisted,
+        tool_off=tool_off,
+        unusual=unusual,
     )
 
 
@@ -72,21 +87,46 @@ def horizon(policy: Policy, items: Sequence[Item], *, now: datetime, zone: tzinf
     return min((limit.window.start(now, zone) for limit in limits), default=None)
 
 
+def usage(limit: Limit, spent: Iterable[Spent], *, now: datetime, zone: tzinfo) -> dict[Bucket, list[Weight]]:
+    """What each earlier item adds to the limit now, soonest to end first. A count is of requests, not of items."""
+    start, counted = limit.window.start(now, zone), set()
+    weights: dict[Bucket, list[Weight]] = {}
+    for item in spent:
+        if (item.at and item.at < start) or not _counts(limit, item):
+            continue
+        bucket, end = _bucket(limit, item), limit.window.end_for(item.at or now, zone)
+        if end > now and (limit.max or (bucket, item.request) not in counted):
+            counted.add((bucket, item.request))
+            weights.setdefault(bucket, []).append((end, _weight(limit, item)))
+    return {bucket: sorted(found) for bucket, found in weights.items()}
+
+
+def _counts(limit: Limit, item: Item) -> bool:
+    in_its_currency = not limit.max or (item.amount is not None and item.amount.currency in limit.max)
+    return in_its_currency and limit.matches(item.facts)
+
+
+def _bucket(limit: Limit, item: Item) -> Bucket:
+    holder = str(item.facts.get(limit.per, "")) if limit.per else ""
+    return holder, item.amount.currency if limit.max and item.amount else ""
+
+
+def _weight(limit: Limit, item: Item) -> int:
+    return item.amount.minor if limit.max and item.amount else 1
+
+
 def _excesses(
     limit: Limit, items: Sequence[Item], spent: Sequence[Spent], now: datetime, zone: tzinfo
 ) -> Iterator[Excess]:
-    def bucket(item: Item) -> tuple[object, str]:
-        return item.facts.get(limit.per) if limit.per else None, item.amount.currency if limit.max else ""
-
-    asked: dict[tuple[object, str], int] = {}
+    asked: dict[Bucket, int] = {}
     for item in items:
-        if limit.matches(item.facts) and (limit.max is None or item.amount.currency in limit.max):
-            asked[bucket(item)] = asked.get(bucket(item), 0) + item.amount.minor if limit.max else 1
+        if _counts(limit, item):
+            bucket = _bucket(limit, item)
+            asked[bucket] = asked.get(bucket, 0) + _weight(limit, item) if limit.max else 1
 
-    for key, wanted in asked.items():
-        counted = [earlier for earlier in spent if bucket(earlier) == key and limit.matches(earlier.facts)]
-        weights = sorted((end, weight) for end, weight in _weights(limit, counted, now, zone) if end > now)
-        currency = key[1]
+    earlier = usage(limit, spent, now=now, zone=zone) if asked else {}
+    for bucket, wanted in asked.items():
+        weights, currency = earlier.get(bucket, []), bucket[1]
         allowed = limit.max[currency].minor if limit.max else limit.max_count or 0
         used = sum(weight for _, weight in weights)
         if used + wanted > allowed:
@@ -98,14 +138,7 @@ def _excesses(
             )
 
 
-def _weights(limit: Limit, counted: Sequence[Spent], now: datetime, zone: tzinfo) -> Iterable[tuple[datetime, int]]:
-    """What each earlier item adds to the limit, and until when. A count is of requests, however many items each has."""
-    if not limit.max:
-        counted = list({earlier.request: earlier for earlier in counted}.values())
-    return ((limit.window.end_for(item.at or now, zone), item.amount.minor if limit.max else 1) for item in counted)
-
-
-def _when_freed(needed: int, weights: Sequence[tuple[datetime, int]]) -> datetime | None:
+def _when_freed(needed: int, weights: Sequence[Weight]) -> datetime | None:
     for end, weight in weights:
         needed -= weight
         if needed <= 0:

@@ -1,15 +1,13 @@
 """What a compiled policy is made of."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from enum import StrEnum
-from typing import Literal
 
 from merchants.money import Money
-
-Facts = Mapping[str, Money | bool | str]
-EFFECTS = frozenset({"refund", "payout"})
+from policy.vocabulary import Fact as Fact
+from policy.vocabulary import Facts as Facts
 
 
 class Decision(StrEnum):
@@ -24,21 +22,22 @@ class Decision(StrEnum):
         return next(decision for decision in reversed(Decision) if decision in decisions)
 
 
-@dataclass(frozen=True)
-class Fact:
-    """Something about a request that a rule can name."""
+class Comparison(StrEnum):
+    OVER = "over"
+    AT_LEAST = "at_least"
+    UP_TO = "up_to"
+    UNDER = "under"
 
-    name: str
-    kind: Literal["amount", "flag", "choice"]
-    choices: frozenset[str] | None = None  # None allows any word.
+    @property
+    def is_lower_bound(self) -> bool:
+        return self in {Comparison.OVER, Comparison.AT_LEAST}
 
+    def cut(self, bound: int) -> int:
+        """The least value on the upper side of the bound."""
+        return bound + 1 if self in {Comparison.OVER, Comparison.UP_TO} else bound
 
-@dataclass(frozen=True)
-class Vocabulary:
-    """All that the compiler knows of the catalogue."""
-
-    tools: frozenset[str]
-    facts: frozenset[Fact]
+    def holds(self, value: int, bound: int) -> bool:
+        return (value >= self.cut(bound)) == self.is_lower_bound
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,17 +52,42 @@ class OneOf:
 @dataclass(frozen=True, slots=True)
 class Threshold:
     fact: str
-    over: bool  # Otherwise up to, and including, the bound.
+    comparison: Comparison
     bounds: Mapping[str, Money]  # By currency.
 
     def holds(self, facts: Facts) -> bool:
         amount = facts.get(self.fact)
         if not isinstance(amount, Money) or amount.currency not in self.bounds:
             return False
-        return (amount.minor > self.bounds[amount.currency].minor) == self.over
+        return self.comparison.holds(amount.minor, self.bounds[amount.currency].minor)
 
 
-Condition = OneOf | Threshold
+@dataclass(frozen=True, slots=True)
+class NumberThreshold:
+    """On a count, a share or a duration, in that fact's unit."""
+
+    fact: str
+    comparison: Comparison
+    bound: int
+
+    def holds(self, facts: Facts) -> bool:
+        number = facts.get(self.fact)
+        return isinstance(number, int) and self.comparison.holds(number, self.bound)
+
+
+@dataclass(frozen=True, slots=True)
+class During:
+    fact: str
+    spans: tuple[tuple[int, int], ...]  # From one minute of the day until before another, which may be past midnight.
+
+    def holds(self, facts: Facts) -> bool:
+        minute = facts.get(self.fact)
+        return isinstance(minute, int) and any(
+            start <= minute < end if start < end else not end <= minute < start for start, end in self.spans
+        )
+
+
+Condition = OneOf | Threshold | NumberThreshold | During
 
 
 @dataclass(frozen=True)
@@ -112,6 +136,7 @@ class Rule:
     when: tuple[Condition, ...]
     then: Decision
     approvers: Approvers
+    line: int = field(default=1, compare=False)
 
     def matches(self, facts: Facts) -> bool:
         return all(condition.holds(facts) for condition in self.when)
@@ -132,9 +157,12 @@ class Policy:
     currencies: tuple[str, ...]
     rules: tuple[Rule, ...]
     limits: tuple[Limit, ...]
-    expires_after: timedelta
-    manual_release: bool
-    hold_when_uncertain: bool
+    expires_after: timedelta = timedelta(hours=24)
+    manual_release: bool = False
+    hold_when_uncertain: bool = False
+    tools_off: frozenset[str] = frozenset()
+    self_approval: bool = False
+    anomaly_signal: bool = False
 
 
 def _midnight(day: date, zone: tzinfo) -> datetime:

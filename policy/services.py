@@ -13,8 +13,8 @@ from merchants.roles import Permission
 from merchants.services import logging_refusals
 from policy.compiler import compile_policy
 from policy.document import InvalidPolicy
-from policy.language import Vocabulary
 from policy.models import PolicyVersion
+from policy.vocabulary import Vocabulary
 
 
 def active_version() -> PolicyVersion:

@@ -8,7 +8,7 @@ from approvals.catalogue.base import AMOUNT, ReadTool, Tool, WriteTool
 from approvals.models import Action
 from merchants.errors import Invalid
 from merchants.wording import Message
-from policy.language import Vocabulary
+from policy.vocabulary import EFFECTS, ToolProfile, Vocabulary
 
 _DECLARED: list[Tool[Any]] = [
     payments.CreateRefund(),
@@ -25,7 +25,17 @@ TOOLS = {tool.name: tool for tool in _DECLARED}
 READ_TOOLS = {tool.name: tool for tool in _DECLARED if isinstance(tool, ReadTool)}
 WRITE_TOOLS = {tool.name: tool for tool in _DECLARED if isinstance(tool, WriteTool)}
 FACTS = {given.fact.name: given for tool in WRITE_TOOLS.values() for given in (AMOUNT, *tool.facts)}
-VOCABULARY = Vocabulary(tools=frozenset(WRITE_TOOLS), facts=frozenset(given.fact for given in FACTS.values()))
+
+
+def _profile(tool: WriteTool[Any]) -> ToolProfile:
+    """A tool says which `effects` it can have, and `has_amount = False` if it has none."""
+    facts = {given.fact for given in (*tool.facts, *([AMOUNT] if getattr(tool, "has_amount", True) else []))}
+    possible = {""} if type(tool).effect is WriteTool.effect else {"", *EFFECTS}
+    effects = frozenset(getattr(tool, "effects", possible))
+    return ToolProfile(tool.name, frozenset(facts), effects, several_items="items" in tool.arguments.model_fields)
+
+
+VOCABULARY = Vocabulary(writes=tuple(map(_profile, WRITE_TOOLS.values())), reads=frozenset(READ_TOOLS))
 
 
 def declared(action: Action) -> tuple[WriteTool[Any], Any]:

@@ -8,7 +8,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
 from approvals import phrases
-from approvals.balances import Balance, balance_of
+from approvals.balances import Balance, balance_of, balances_of
 from approvals.catalogue import documents
 from approvals.catalogue.arguments import Arguments, MoneyArguments, OneLine, PayPalId, personal
 from approvals.catalogue.base import Assessment, Check, Line, Outcome, ReadTool, ToolFact, WriteTool
@@ -22,7 +22,8 @@ from paypal_gateway.client import Json, PayPal, Request
 from paypal_gateway.models import Connection, Dispute, Mirrored, Payment, Refund
 from paypal_gateway.phrases import status_in_words
 from paypal_gateway.selectors import disputes_of, mirrored
-from policy.language import Decision, Fact
+from policy import vocabulary
+from policy.language import Decision
 
 _SENTENCE = phrase("create_refund", _("Refund {amount} of payment {capture_id}"))
 _PAYMENT = phrase("get_capture", _("Payment {id} of {amount} on {at}: {status}. Left to refund: {left}."))
@@ -54,12 +55,20 @@ _UNLISTED_REFUND = phrase(
     _("Part of this payment was refunded elsewhere, and PayPal does not say how much yet. Look in PayPal first."),
 )
 
-RUNNING_TOTAL = ToolFact(Fact("running_total", "amount"), phrase("fact.running_total", _("the running total")))
+RUNNING_TOTAL = ToolFact(vocabulary.RUNNING_TOTAL, phrase("fact.running_total", _("the running total")))
 REPEAT = ToolFact(
-    Fact("repeat", "flag"),
+    vocabulary.REPEAT,
     phrase("fact.repeat", _("this payment has another refund")),
     phrase("fact.not_repeat", _("this payment has no other refund")),
 )
+PAYMENT_AGE = ToolFact(vocabulary.PAYMENT_AGE, phrase("fact.payment_age", _("the payment's age")))
+REFUNDED_SHARE = ToolFact(
+    vocabulary.REFUNDED_SHARE, phrase("fact.refunded_share", _("the refunded share of the payment"))
+)
+CUSTOMER_REFUNDS = ToolFact(
+    vocabulary.CUSTOMER_REFUNDS, phrase("fact.customer_refunds", _("the number of this customer's earlier refunds"))
+)
+REFUND_FACTS = (RUNNING_TOTAL, REPEAT, PAYMENT_AGE, REFUNDED_SHARE, CUSTOMER_REFUNDS)
 
 
 class RefundArguments(MoneyArguments):
@@ -71,7 +80,8 @@ class CreateRefund(WriteTool[RefundArguments]):
     name = "create_refund"
     description = _("Return all or part of a payment to its buyer.")
     arguments = RefundArguments
-    facts = (RUNNING_TOTAL, REPEAT)
+    facts = REFUND_FACTS
+    effects = frozenset({"refund"})
 
     def effect(self, arguments: RefundArguments) -> str:
         return "refund"
@@ -113,7 +123,7 @@ class CreateRefund(WriteTool[RefundArguments]):
         ]
         seen = {f"refund:{refund.paypal_id}" for refund in balance.outside}
         seen |= {f"dispute:{dispute.paypal_id}" for dispute in disputes}
-        return Assessment(checks=checks, lines=[_line(amount, balance)], seen=frozenset(seen))
+        return Assessment(checks=checks, lines=[refund_line(action, amount, balance)], seen=frozenset(seen))
 
     def refresh(self, paypal: PayPal, arguments: RefundArguments) -> None:
         reads.read_payment(paypal, arguments.capture_id)
@@ -156,15 +166,33 @@ class CreateRefund(WriteTool[RefundArguments]):
         return makers_of(row, tool=self.name) if isinstance(row, Refund) else ()
 
 
-def _line(amount: Money, balance: Balance) -> Line:
+def refund_line(action: Action, amount: Money, balance: Balance) -> Line:
+    """For any tool that returns money to a buyer, and declares REFUND_FACTS."""
     payment = balance.payment
-    facts: dict[str, Money | bool | str] = {
-        "running_total": balance.returned + amount,
-        "repeat": balance.has_other_refunds,
+    theirs = Payment.objects.filter(connection=payment.connection_id, payer_email__iexact=payment.payer_email)
+    others = balances_of(list(theirs.exclude(pk=payment.pk)), leaving_out=action) if payment.payer_email else []
+    facts = refund_facts(
+        payment,
+        running_total=balance.returned + amount,
+        repeat=balance.has_other_refunds,
+        customer_refunds=sum(len(one.ours) + len(one.outside) for one in (balance, *others)),
+        at=action.created_at,
+    )
+    return Line(amount=amount, facts=facts, capture_id=payment.paypal_id)
+
+
+def refund_facts(
+    payment: Payment, *, running_total: Money, repeat: bool, customer_refunds: int, at: datetime
+) -> vocabulary.Facts:
+    return {
+        "running_total": running_total,
+        "repeat": repeat,
+        "payment_age": max(int((at - payment.created_at).total_seconds()), 0),
+        "refunded_share": vocabulary.share_of(running_total, payment.amount),
+        "customer_refunds": customer_refunds,
         # A keyed digest, so that movements hold no address. Buyers whom PayPal does not name share one allowance.
         "customer": salted_hmac("customer", payment.payer_email.casefold(), algorithm="sha256").hexdigest(),
     }
-    return Line(amount=amount, facts=facts, capture_id=payment.paypal_id)
 
 
 class CaptureId(Arguments):

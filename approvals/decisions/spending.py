@@ -4,19 +4,35 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import F, Q
 
 from approvals.catalogue.base import Line
 from approvals.models import Action, Movement
 from approvals.transitions import movement_state
+from merchants.models import Member
 from merchants.money import Money
 from policy.evaluator import Item, Spent
-from policy.language import Facts
+from policy.vocabulary import Facts, clock_facts
+
+
+def asking_facts(member: Member, at: datetime) -> Facts:
+    """What every request tells the policy. The clock is that of the asking, so that waiting changes nothing."""
+    return {
+        "role": member.role,
+        "requester": member.user.email,
+        "asked_by": "person",
+        **clock_facts(at, member.shop.zone),
+    }
 
 
 def items_of(action: Action, lines: Sequence[Line], *, effect: str) -> list[Item]:
     whole = sum((line.amount for line in lines[1:]), lines[0].amount)
-    common: Facts = {"tool": action.tool, "effect": effect, "amount": whole, "requester": str(action.requester_id)}
+    common = {
+        "tool": action.tool,
+        "effect": effect,
+        "amount": whole,
+        **asking_facts(action.requester, action.created_at),
+    }
     return [Item(amount=line.amount, facts={**line.facts, **common}) for line in lines]
 
 
@@ -25,8 +41,8 @@ def spent_since(start: datetime, *, leaving_out: Action) -> list[Spent]:
     counting = Q(state=Movement.State.RESERVED) | Q(state=Movement.State.SENT, sent_at__gte=start)
     movements = Movement.objects.filter(counting, connection__environment=leaving_out.connection.environment)
     return [
-        Spent(amount=row.amount, facts=_read_facts(row.facts), request=str(row.action_id), at=row.sent_at)
-        for row in movements.exclude(action=leaving_out)
+        Spent(amount=row.amount, facts=read_facts(row.facts, row.asker), request=str(row.action_id), at=row.sent_at)
+        for row in movements.exclude(action=leaving_out).annotate(asker=F("action__requester__user__email"))
     ]
 
 
@@ -41,18 +57,19 @@ def replace_movements(action: Action, lines: Sequence[Line], items: Sequence[Ite
             capture_id=line.capture_id,
             amount_minor=line.amount.minor,
             currency=line.amount.currency,
-            facts=_stored_facts(item.facts),
+            facts=stored_facts(item.facts),
             state=movement_state(action.state),
         )
         for line, item in zip(lines, items, strict=True)
     )
 
 
-def _stored_facts(facts: Facts) -> dict[str, Any]:
-    return {name: {"money": str(value)} if isinstance(value, Money) else value for name, value in facts.items()}
+def stored_facts(facts: Facts) -> dict[str, Any]:
+    """Without the requester's address, which is personal, and which the action's row gives back."""
+    kept = {name: value for name, value in facts.items() if name != "requester"}
+    return {name: {"money": str(value)} if isinstance(value, Money) else value for name, value in kept.items()}
 
 
-def _read_facts(stored: dict[str, Any]) -> Facts:
-    return {
-        name: Money.from_text(value["money"]) if isinstance(value, dict) else value for name, value in stored.items()
-    }
+def read_facts(stored: dict[str, Any], requester: str) -> Facts:
+    facts = {name: Money.from_text(one["money"]) if isinstance(one, dict) else one for name, one in stored.items()}
+    return facts | {"requester": requester}

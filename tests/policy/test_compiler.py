@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from approvals.catalogue import VOCABULARY, WRITE_TOOLS
 from policy.compiler import compile_policy
 from policy.document import InvalidPolicy, decode
-from policy.language import Fact, OneOf, Vocabulary
+from policy.language import OneOf
+from tests.policy.catalogue import WIDE
 from tests.shared import shared_path
 
 STANDARD = (files("policy") / "presets" / "standard.yaml").read_text()
@@ -25,13 +26,6 @@ limits:
     max: [200 USD, 180 EUR]
     then: deny
 """
-# All that the reference policies name, whether or not the catalogue has it.
-WIDE = Vocabulary(
-    tools=VOCABULARY.tools | {"create_payout", "accept_dispute_claim", "request_purchase"},
-    facts=VOCABULARY.facts
-    | {Fact(name, "flag") for name in ("payee_listed", "has_invoice_ref")}
-    | {Fact(name, "choice") for name in ("category", "looks_like")},
-)
 
 
 def problems(source):

@@ -7,7 +7,7 @@ from merchants.money import Money
 from policy.compiler import compile_policy
 from policy.evaluator import Item, Spent, evaluate
 from policy.language import Approvers, CalendarWindow
-from tests.policy.test_compiler import WIDE
+from tests.policy.catalogue import WIDE
 from tests.shared import shared_path
 
 ZONE = ZoneInfo("America/New_York")
