@@ -45,3 +45,6 @@ class Dialect(BaseModel):
     calls: Literal["tools", "intent"] = "tools"  # "intent": one JSON object, for an endpoint with no tool calling.
     output_cap: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
     takes_temperature: bool = True
+    takes_system_role: bool = True
+    takes_encrypted_reasoning: bool = True
+    json_mode: Literal["json_schema", "json_object", "prompt"] = "json_schema"  # How a schema is imposed.
