@@ -1,5 +1,7 @@
 import httpx
 
+NOT_WRITES = ("/v1/oauth2/", "/v1/notifications/", "/v2/invoicing/search-invoices")
+
 
 class SimulatedAccount:
     """One account's side of the simulator's controls."""
@@ -31,6 +33,19 @@ class SimulatedAccount:
     def approve(self, order_id):
         self.post(f"orders/{order_id}/approve")
 
+    def set_receiver(self, receiver, standing):
+        """`standing` is ordinary, unregistered, failing, on_hold or blocked."""
+        self.post("receivers", account=self.account, receiver=receiver, standing=standing)
+
+    def process_payout(self, payout_batch_id, **details):
+        self.post(f"payouts/{payout_batch_id}/process", **details)
+
+    def move_payout_item(self, payout_item_id, status, **details):
+        self.post(f"payout-items/{payout_item_id}/move", status=status, **details)
+
+    def deposit(self, amount, currency="USD"):
+        self.post("deposits", account=self.account, amount=amount, currency=currency)
+
     def as_another_caller(self, path, body=None):
         """Call PayPal's API with the account's credentials, as the shop's web store would. With no body, a GET."""
         credentials, root = self.configure(), self.http.base_url.join("/")
@@ -56,9 +71,17 @@ class SimulatedAccount:
     def refunded(self):
         return [row["amount"] for row in self.ledger("refund")]
 
+    def paid_out(self):
+        return [(row["receiver"], row["amount"]) for row in self.ledger("payout")]
+
+    def effects(self, operation=None):
+        """The writes that did change something."""
+        rows = self.http.get("effects", params={"account": self.account}).json()["results"]
+        return [row for row in rows if operation in {None, row["operation"]}]
+
     def requests(self):
         return self.http.get("requests", params={"account": self.account}).json()["results"]
 
     def writes(self):
         """The API calls that could change something, whether or not they did."""
-        return [call for call in self.requests() if call["method"] == "POST" and call["path"].startswith("/v2/")]
+        return [call for call in self.requests() if call["method"] != "GET" and not call["path"].startswith(NOT_WRITES)]

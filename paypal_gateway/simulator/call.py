@@ -1,5 +1,6 @@
 """What a handler is given: the request, the caller, the time and the simulator's parts."""
 
+import uuid
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -7,7 +8,7 @@ from .clock import Clock
 from .errors import not_found
 from .faults import Faults
 from .messages import Json, Request
-from .records import Account, Delivery
+from .records import Account, Delivery, Effect
 from .request_log import RequestLog
 from .signing import Signer
 from .store import RecordT, Store
@@ -58,6 +59,17 @@ class Call:
         if "return=representation" in self.request.headers.get("prefer", ""):
             return resource
         return {name: resource[name] for name in ("id", "status", "links")}
+
+    def took_effect(self, object_id: str) -> None:
+        self.store.save(
+            Effect(
+                id=str(uuid.uuid4()),
+                account=self.account.id,
+                created_at=self.now,
+                operation=self.operation,
+                object_id=object_id,
+            )
+        )
 
     def faulted(self, kind: str) -> bool:
         return self.world.faults.draw(self.account.id, self.operation, {kind}) is not None

@@ -15,6 +15,12 @@ _NAMES = {
     429: "RATE_LIMIT_REACHED",
     503: "SERVICE_UNAVAILABLE",
 }
+_PAYOUT_STATUSES = {
+    "INSUFFICIENT_FUNDS": 422,
+    **dict.fromkeys(
+        ["PAYOUT_NOT_AVAILABLE", "SENDER_RESTRICTED", "SENDER_EMAIL_UNCONFIRMED", "AUTHORIZATION_ERROR"], 403
+    ),
+}
 
 
 class Refusal(Exception):
@@ -24,20 +30,28 @@ class Refusal(Exception):
     """
 
     def __init__(
-        self, status: int, message: str, *, issue: str | None = None, field: str | None = None, name: str | None = None
+        self,
+        status: int,
+        message: str,
+        *,
+        issue: str | None = None,
+        field: str | None = None,
+        name: str | None = None,
+        detail: Json | None = None,
     ) -> None:
         super().__init__(message)
         self.status = status
         self.message = message
         self.issue = issue
         self.field = field
+        self.detail = present(issue=issue, description=message, field=field) if issue else detail
         self.name = name or _NAMES.get(status, "INVALID_REQUEST" if status < 500 else "INTERNAL_SERVER_ERROR")
 
     def for_paypal(self) -> Response:
         debug_id = secrets.token_hex(7)[:13]
         body: Json = {"name": self.name, "message": self.message, "debug_id": debug_id}
-        if self.issue:
-            body["details"] = [present(issue=self.issue, description=self.message, field=self.field)]
+        if self.detail:
+            body["details"] = [self.detail]
         return json_response(body, self.status, {"Paypal-Debug-Id": debug_id})
 
     def for_control(self) -> Response:
@@ -63,6 +77,12 @@ def invalid(field: str, message: str) -> Refusal:
 
 def unprocessable(issue: str, message: str, field: str | None = None) -> Refusal:
     return Refusal(422, message, issue=issue, field=field)
+
+
+def payout_refusal(name: str, message: str, *, field: str | None = None) -> Refusal:
+    """Payouts has its code in `name`, and a sentence where the others have theirs."""
+    detail = {"field": field, "location": "body", "issue": message} if field else None
+    return Refusal(_PAYOUT_STATUSES.get(name, 400), message, name=name, detail=detail)
 
 
 def forbidden() -> Refusal:

@@ -22,6 +22,9 @@ class Kind:
     targets: Collection[str] | None = None  # None is every API operation.
 
 
+# The operations that heed PayPal-Request-Id.
+KEYED_OPERATIONS = ("create_order", "capture_order", "refund")
+
 # These spoil the exchange, whatever the operation.
 EXCHANGE_KINDS = {
     "status": Kind(needs=["status"], takes=["when", "retry_after"]),
@@ -35,8 +38,8 @@ EXCHANGE_KINDS = {
 }
 # These change what one operation does; its handler asks for them.
 BEHAVIOUR_KINDS = {
-    "forget_keys": Kind(targets=["create_order", "capture_order", "refund"]),
-    "pending": Kind(targets=["capture_order", "refund"]),
+    "forget_keys": Kind(targets=[*KEYED_OPERATIONS, "create_payout"]),
+    "pending": Kind(targets=["capture_order", "refund", "create_payout"]),
     "declined": Kind(targets=["capture_order"]),
     "lag": Kind(needs=["seconds"], targets=["list_disputes", "search", "balances"]),
 }

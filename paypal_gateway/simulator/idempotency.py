@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from .call import Call
 from .errors import Refusal, in_progress
+from .faults import KEYED_OPERATIONS
 from .store import Record, RecordT
 
 _MAX_KEY_LENGTH = 108
@@ -25,13 +26,13 @@ def once(call: Call, kind: type[RecordT], remembered: timedelta, act: Callable[[
         message = f"A key has at most {_MAX_KEY_LENGTH} characters."
         raise Refusal(400, message, issue="INVALID_STRING_LENGTH", field="PayPal-Request-Id")
     name = _key_name(call)
-    if name is None:
-        return act(), True
-    key = call.store.get(Key, name)
+    key = call.store.get(Key, name) if name else None
     if key and call.now < key.created_at + remembered and not call.faulted("forget_keys"):
         return call.fetch(kind, key.resource_id), False
     resource = act()
-    call.store.save(Key(id=name, account=call.account.id, created_at=call.now, resource_id=resource.id))
+    call.took_effect(resource.id)
+    if name:
+        call.store.save(Key(id=name, account=call.account.id, created_at=call.now, resource_id=resource.id))
     return resource, True
 
 
@@ -60,6 +61,6 @@ class RunningKeys:
 
 
 def _key_name(call: Call) -> str | None:
-    if call.request.method != "POST" or call.request.request_id is None:
+    if call.operation not in KEYED_OPERATIONS or call.request.request_id is None:
         return None
     return f"{call.account.id} {call.operation} {call.request.request_id}"

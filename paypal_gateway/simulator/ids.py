@@ -28,6 +28,10 @@ def dispute_id() -> str:
     return f"PP-D-{_fill('9' * 12)}"
 
 
+def payout_id() -> str:
+    return "".join(secrets.choice(_PARTY_ALPHABET) for _ in range(13))
+
+
 def event_id() -> str:
     return f"WH-{resource_id()}-{resource_id()}"
 

@@ -3,9 +3,10 @@
 import logging
 import threading
 
+from . import timers
 from .call import Call, World
 from .courier import Courier
-from .errors import OAuthRefusal, Refusal, forbidden
+from .errors import OAuthRefusal, Refusal, forbidden, payout_refusal
 from .faults import EXCHANGE_KINDS, Fault
 from .idempotency import RunningKeys
 from .messages import Request, Response
@@ -29,6 +30,7 @@ class Pipeline:
         call = Call(self._world, request, self._world.clock.now())
         try:
             route, parameters = self._router.resolve(request)
+            self._catch_up(request)
             if route.operation:
                 return self._answer_api(call, route, route.operation, parameters)
             response = self._commit(call, route, parameters)
@@ -41,6 +43,14 @@ class Pipeline:
             logger.exception("The simulator failed on %s %s", request.method, request.path)
             return Refusal(500, "The simulator has a bug. Its log has the traceback.").for_paypal()
         return response
+
+    def _catch_up(self, request: Request) -> None:
+        """In a transaction of its own, so that a refusal of the request undoes none of it."""
+        call = Call(self._world, request, self._world.clock.now())
+        if timers.due_timers(call):
+            with self._world.store.transaction():
+                timers.ring(call)
+            self._courier.dispatch(call.outbox)
 
     def _answer_api(
         self, call: Call, route: Route, operation: Operation, parameters: dict[str, str]
@@ -94,6 +104,8 @@ class Pipeline:
 
 def _admit(call: Call, operation: Operation) -> None:
     if operation.feature and not call.account.features[operation.feature]:
+        if operation.feature == "payouts":
+            raise payout_refusal("PAYOUT_NOT_AVAILABLE", "This account cannot send payouts.")
         raise forbidden()
     if call.request.body and call.request.media_type != operation.media_type:
         raise Refusal(415, f"Send the body as {operation.media_type}.")

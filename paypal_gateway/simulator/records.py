@@ -7,10 +7,11 @@ from typing import Literal
 from .money import Money
 from .store import Record
 
-Feature = Literal["disputes", "transaction_search"]
+Feature = Literal["disputes", "transaction_search", "payouts"]
 CaptureStatus = Literal["COMPLETED", "PENDING", "DECLINED"]
 RefundStatus = Literal["COMPLETED", "PENDING", "FAILED"]
 RefundOrigin = Literal["merchant", "reversal", "chargeback"]
+PostingStatus = Literal["S", "P", "D", "V"]
 DisputeOutcome = Literal["RESOLVED_BUYER_FAVOUR", "RESOLVED_SELLER_FAVOUR", "RESOLVED_WITH_PAYOUT", "CANCELED_BY_BUYER"]
 
 
@@ -19,6 +20,7 @@ class Account(Record):
     merchant_id: str
     certificate_id: str
     features: dict[Feature, bool]
+    top_up: bool = True  # Its bank covers what a payout lacks.
 
 
 class Token(Record):
@@ -110,13 +112,39 @@ class Dispute(Record):
 
 
 class Movement(Record):
-    """A row of the ledger: money that moved or is on its way. It has the id of what moves it."""
+    """Money that moved or is on its way: a row of the ledger, unless a deposit. It has the id of what moves it."""
 
-    kind: Literal["capture", "refund"]
+    kind: Literal["capture", "refund", "payout", "deposit"]
     amount: Money
     balance_change: int
     pending: bool
     references: dict[str, str | None]
+
+    @property
+    def withheld(self) -> int:
+        return max(self.balance_change, 0) if self.pending else 0
+
+
+class Posting(Record):
+    """A row of Transaction Search that is neither a payment nor its refund. Debits are negative."""
+
+    updated_at: datetime
+    code: str
+    status: PostingStatus = "S"
+    amount: Money
+    fee: Money | None = None
+    reference_id: str | None = None
+    party_id: str | None = None
+    party_email: str | None = None
+    note: str | None = None
+    custom_id: str | None = None
+
+
+class Effect(Record):
+    """A write through the API that changed something, as a replay or a refusal does not."""
+
+    operation: str
+    object_id: str
 
 
 class Webhook(Record):

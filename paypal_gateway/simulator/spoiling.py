@@ -5,7 +5,7 @@ from http.client import responses
 
 from .authentication import revoke
 from .call import Call
-from .errors import Refusal, forbidden, in_progress, unprocessable
+from .errors import Refusal, forbidden, in_progress, payout_refusal, unprocessable
 from .faults import Fault
 from .messages import Response, json_response
 
@@ -22,7 +22,8 @@ def spoil(call: Call, fault: Fault, true_answer: Response | None) -> Response | 
         case "html":
             return _with_retry_after(_gateway_page(fault.status or 502), fault)
         case "issue":
-            return unprocessable(fault.issue or "", "An armed fault refused this call.").for_paypal()
+            refuse = payout_refusal if call.request.path.startswith("/v1/payments/payouts") else unprocessable
+            return refuse(fault.issue or "", "An armed fault refused this call.").for_paypal()
         case "cut":
             return replace(answer, cut=True)
         case "unreadable":

@@ -4,6 +4,7 @@ import pytest
 import time_machine
 
 from paypal_gateway.simulator.server import Simulator
+from tests.openapi import check_request, check_response
 from tests.simulator.support import Receiver, Shop, connect
 
 
@@ -17,6 +18,24 @@ def simulator(tmp_path):
 def http(simulator):
     with connect(simulator.url) as client:
         yield client
+
+
+@pytest.fixture
+def statuses(http):
+    """Checks each API answer as it arrives, and each request that was accepted."""
+    seen = set()
+
+    def check(response):
+        request = response.request
+        if request.url.path.startswith("/_sim/"):
+            return
+        check_response(request.method, request.url.path, response.status_code, response.read())
+        if response.is_success:
+            check_request(request.method, request.url.path, request.url.query, request.headers, request.content)
+        seen.add(response.status_code)
+
+    http.event_hooks["response"] = [check]
+    return seen
 
 
 @pytest.fixture

@@ -114,6 +114,15 @@ class Shop:
     def capture(self, capture_id):
         return ok(self.get(f"/v2/payments/captures/{capture_id}"))
 
+    def pay_out(self, amounts=None, *, batch="batch", key=None):
+        amounts = {"courier@example.com": "18.00"} if amounts is None else amounts
+        items = [
+            {"receiver": receiver, "amount": {"currency": "USD", "value": value}, "note": "أجرة", "sender_item_id": "1"}
+            for receiver, value in amounts.items()
+        ]
+        body = {"sender_batch_header": {"sender_batch_id": batch, "recipient_type": "EMAIL"}, "items": items}
+        return self.call("POST", "/v1/payments/payouts", key=key, json=body)
+
     def search(self, **query):
         return self.get("/v1/reporting/transactions", **{"start_date": ago(days=1), "end_date": ago(days=-1)} | query)
 

@@ -1,8 +1,11 @@
 """Every kind of answer that the simulator gives, held against PayPal's OpenAPI files."""
 
+from typing import get_args
+
 import pytest
 
 from paypal_gateway.simulator import api
+from paypal_gateway.simulator.api.payout_items import ItemStatus
 from tests.openapi import check_request, check_response
 from tests.simulator.support import DAY, ago, link, ok, usd
 
@@ -14,24 +17,6 @@ ARABIC_SALE = {
     "invoice_id": "WC-1042",
     "custom_id": "1042",
 }
-
-
-@pytest.fixture
-def statuses(http):
-    """Checks each API answer as it arrives, and each request that was accepted."""
-    seen = set()
-
-    def check(response):
-        request = response.request
-        if request.url.path.startswith("/_sim/"):
-            return
-        check_response(request.method, request.url.path, response.status_code, response.read())
-        if response.is_success:
-            check_request(request.method, request.url.path, request.url.query, request.headers, request.content)
-        seen.add(response.status_code)
-
-    http.event_hooks["response"] = [check]
-    return seen
 
 
 def play_orders(shop):
@@ -123,6 +108,15 @@ def play_disputes(shop):
     shop.get("/v1/customer/disputes/PP-D-0")
 
 
+def play_payouts(shop):
+    shop.control("receivers", account=shop.account, receiver="new@example.com", standing="unregistered")
+    (item,) = shop.get(link(shop.pay_out({"new@example.com": "5.00"}).json(), "self")).json()["items"]
+    shop.call("POST", f"{link(item, 'self')}/cancel")
+    for status in get_args(ItemStatus):
+        shop.control(f"payout-items/{item['payout_item_id']}/move", status=status)
+        shop.get(link(item, "self"))
+
+
 def play_reporting(shop):
     shop.search(transaction_currency="CHF")
     capture_id = shop.sell(**ARABIC_SALE | {"invoice_id": "WC-1044"})
@@ -160,6 +154,7 @@ def test_every_operation_keeps_to_the_spec(statuses, shop, receiver):
     play_orders(shop)
     play_refunds(shop)
     play_disputes(shop)
+    play_payouts(shop)
     play_reporting(shop)
     play_webhooks(shop, receiver)
 

@@ -21,6 +21,7 @@ _SCOPES: dict[str, Feature | None] = {
     "https://uri.paypal.com/services/disputes/read-seller": "disputes",
     "https://uri.paypal.com/services/disputes/update-seller": "disputes",
     "https://uri.paypal.com/services/reporting/search/read": "transaction_search",
+    "https://uri.paypal.com/payments/payouts": "payouts",
 }
 
 

@@ -112,8 +112,7 @@ def balances(call: Call) -> Response:
         currency = movement.amount.currency
         if movement.created_at.replace(microsecond=0) <= as_of and query.currency_code in (None, currency):
             total[currency] += movement.balance_change
-            if movement.pending and movement.balance_change > 0:
-                withheld[currency] += movement.balance_change
+            withheld[currency] += movement.withheld
     return json_response(
         {
             "balances": [_render_balance(Money(minor, code), withheld[code]) for code, minor in total.items()],

@@ -1,4 +1,4 @@
-"""The rows of Transaction Search: an account's payments and refunds, as its statement shows them."""
+"""The rows of Transaction Search: an account's payments, refunds and payouts, as its statement shows them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from ..call import Call
 from ..clock import as_reported
 from ..messages import Json, present
 from ..money import Money
-from ..records import Capture, Item, Order, Payer, Refund
+from ..records import Capture, Item, Order, Payer, Posting, Refund
 
 _OTHER_APP_DELAY = timedelta(hours=3)
 _STATUSES = {"COMPLETED": "S", "PENDING": "P", "DECLINED": "D", "FAILED": "D"}
@@ -17,7 +17,7 @@ _REFUND_CODES = {"merchant": "T1107", "reversal": "T1106", "chargeback": "T1201"
 
 @dataclass(frozen=True)
 class Row:
-    source: Capture | Refund
+    source: Capture | Refund | Posting
     code: str
     status: str
     amount: Money
@@ -27,14 +27,15 @@ class Row:
         """In whole seconds, as shown, so that a search up to "now" finds what happened within this second."""
         return self.source.created_at.replace(microsecond=0)
 
+    @property
+    def listed_at(self) -> datetime:
+        late = not isinstance(self.source, Posting) and self.source.other_app
+        return self.time + _OTHER_APP_DELAY if late else self.time
+
 
 def rows(call: Call, start: datetime, end: datetime) -> list[Row]:
     """Oldest first. Both ends are included."""
-    listed = [
-        row
-        for row in _rows_since(call, start)
-        if start <= row.time <= end and not (row.source.other_app and call.now < row.time + _OTHER_APP_DELAY)
-    ]
+    listed = [row for row in _rows_since(call, start) if start <= row.time <= end and row.listed_at <= call.now]
     return sorted(listed, key=lambda row: row.source.created_at)
 
 
@@ -47,23 +48,27 @@ def _rows_since(call: Call, start: datetime) -> Iterator[Row]:
         yield Row(
             refund, _REFUND_CODES[refund.origin], _STATUSES[refund.status], refund.amount.of(-refund.amount.minor)
         )
+    for posting in call.store.find(Posting, call.account.id, since=start):
+        yield Row(posting, posting.code, posting.status, posting.amount)
 
 
 def render(call: Call, row: Row) -> Json:
     source = row.source
-    capture = source if isinstance(source, Capture) else call.fetch(Capture, source.capture_id)
-    order = call.fetch(Order, capture.order_id)
     info = present(
-        paypal_account_id=order.payer.id if order.payer else None,
         transaction_id=source.id,
         transaction_event_code=row.code,
         transaction_initiation_date=as_reported(source.created_at),
         transaction_updated_date=as_reported(source.updated_at),
         transaction_amount=row.amount.wire(),
         transaction_status=row.status,
-        invoice_id=source.invoice_id,
         custom_field=source.custom_id,
     )
+    if isinstance(source, Posting):
+        party = present(account_id=source.party_id, email_address=source.party_email)
+        return {"transaction_info": info | _posting_info(source), "payer_info": party, "cart_info": {}}
+    capture = source if isinstance(source, Capture) else call.fetch(Capture, source.capture_id)
+    order = call.fetch(Order, capture.order_id)
+    info |= present(paypal_account_id=order.payer.id if order.payer else None, invoice_id=source.invoice_id)
     items = [_render_item(item) for item in order.items]
     return {
         "transaction_info": info | (_sale_info(source, order) if isinstance(source, Capture) else _refund_info(source)),
@@ -83,6 +88,16 @@ def _sale_info(capture: Capture, order: Order) -> Json:
 def _refund_info(refund: Refund) -> Json:
     return present(
         paypal_reference_id=refund.capture_id, paypal_reference_id_type="TXN", transaction_note=refund.note_to_payer
+    )
+
+
+def _posting_info(posting: Posting) -> Json:
+    return present(
+        paypal_account_id=posting.party_id,
+        paypal_reference_id=posting.reference_id,
+        paypal_reference_id_type="TXN" if posting.reference_id else None,
+        fee_amount=posting.fee.wire() if posting.fee else None,
+        transaction_note=posting.note,
     )
 
 

@@ -1,5 +1,7 @@
 """What PayPal's API cannot do: play the buyer, the bank, the dashboard and the passing of time."""
 
-from . import accounts, checkout, disputes, inspection, mishaps, payments
+from . import accounts, checkout, disputes, inspection, mishaps, payments, payouts
 
-ROUTES = [route for area in (accounts, payments, checkout, disputes, mishaps, inspection) for route in area.routes]
+ROUTES = [
+    route for area in (accounts, payments, checkout, payouts, disputes, mishaps, inspection) for route in area.routes
+]

@@ -20,6 +20,7 @@ class AccountSettings(Input):
     account: Annotated[str, Field(pattern=r"^[A-Za-z0-9_.-]{1,100}$")]
     client_secret: Annotated[str, Field(min_length=1, max_length=256)] | None = None
     features: dict[Feature, bool] = Field(default_factory=dict)
+    top_up: bool | None = None
 
 
 @routes.control("POST /_sim/accounts")
@@ -36,6 +37,8 @@ def save_account(call: Call) -> Response:
     )
     account.client_secret = asked.client_secret or account.client_secret
     account.features |= asked.features
+    if asked.top_up is not None:
+        account.top_up = asked.top_up
     call.store.save(account)
     return json_response(
         {"account": account.id, "client_id": CLIENT_ID_PREFIX + account.id, "client_secret": account.client_secret}

@@ -1,10 +1,10 @@
-"""What the simulator has seen: the money that moved and the requests that came."""
+"""What the simulator has seen: the money that moved, the writes that took effect and the requests that came."""
 
 from ..call import Call
 from ..clock import in_milliseconds
 from ..inputs import read_query
 from ..messages import Json, Response, json_response
-from ..records import Account, Movement
+from ..records import Account, Effect, Movement
 from ..routing import Routes
 from .fields import AccountQuery, named_account
 
@@ -22,7 +22,14 @@ def health(call: Call) -> Response:
 
 @routes.control("GET /_sim/ledger")
 def ledger(call: Call) -> Response:
-    return json_response({"results": [_row(movement) for movement in call.store.find(Movement, named_account(call))]})
+    movements = call.store.find(Movement, named_account(call))
+    return json_response({"results": [_row(movement) for movement in movements if movement.kind != "deposit"]})
+
+
+@routes.control("GET /_sim/effects")
+def effects(call: Call) -> Response:
+    done = call.store.find(Effect, named_account(call))
+    return json_response({"results": [{"operation": effect.operation, "id": effect.object_id} for effect in done]})
 
 
 @routes.control("GET /_sim/requests")

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from .. import timers
 from ..call import Call
 from ..clock import in_milliseconds
 from ..errors import invalid
@@ -52,7 +53,9 @@ def advance_clock(call: Call) -> Response:
     if clock.lead + step > _MAX_LEAD:
         raise invalid("seconds", f"The clock can run at most {_MAX_LEAD.days} days ahead.")
     clock.advance(step)
-    return json_response({"now": in_milliseconds(clock.now())})
+    call.now = clock.now()
+    timers.ring(call)
+    return json_response({"now": in_milliseconds(call.now)})
 
 
 def _faults_of(call: Call, account: str) -> Response:
