@@ -1,6 +1,7 @@
 """Gives what a model wrote the types of its schema, as JSON that any database can store. It does not validate."""
 
 from contextlib import suppress
+from decimal import Decimal
 from typing import Any
 
 from agent.llm.errors import Garbled
@@ -50,13 +51,15 @@ def _typed(value: Any, schema: Schema, depth: int) -> Any:
     if isinstance(value, list):
         return [_typed(item, options.get("array", {}).get("items", {}), depth + 1) for item in value]
     if isinstance(value, Number):
-        exact = value.exact()
-        if "integer" in options:
-            whole = exact == int(exact)
-        else:
-            whole = "string" not in options and "." not in f"{exact:f}"
-        return int(exact) if whole else f"{exact:f}"
+        return _number(value.exact(), options)
     return storable(value) if isinstance(value, str) else value
+
+
+def _number(exact: Decimal, options: dict[str, Schema]) -> int | str:
+    text = f"{exact:f}"
+    if "integer" in options and exact == int(exact):
+        return int(exact)
+    return text if "string" in options or "." in text else int(exact)
 
 
 def _object(fields: dict[str, Any], schema: Schema, depth: int) -> dict[str, Any]:

@@ -15,15 +15,28 @@ from agent.llm.written_calls import FENCE, PYTHON_CALL, RawCall, calls_in, read_
 MAX_LENGTH = 100_000
 MAX_MARKS = 200
 
-THOUGHT_TAGS = "(?:seed:)?think|thinking|thoughts?|reasoning|reflection|analysis|scratchpad"
-THOUGHT = (
-    rf"<(?:{THOUGHT_TAGS})(?:\s[^<>]{{0,80}})?>|\[THINK\]|◁think▷|<\|(?:begin_of_thought|START_THINKING)\|>"
-    r"|<\|channel>|\Aanalysis(?=(?-i:[A-Z]))"
+# A tool_response that a model writes is one that it made up.
+TAGS = (
+    "think",
+    "seed:think",
+    "thinking",
+    "thought",
+    "thoughts",
+    "reasoning",
+    "reflection",
+    "analysis",
+    "scratchpad",
+    "tool_response",
 )
-THOUGHT_END = re.compile(
-    rf"</(?:{THOUGHT_TAGS})\s*>|\[/THINK\]|◁/think▷|<\|(?:end_of_thought|END_THINKING)\|>|<channel\|>|assistantfinal",
-    re.IGNORECASE,
-)
+THOUGHTS = {rf"<{tag}(?:\s[^<>]{{0,80}})?>": rf"</{tag}\s*>" for tag in TAGS} | {
+    r"\[THINK\]": r"\[/THINK\]",
+    "◁think▷": "◁/think▷",
+    r"<\|begin_of_thought\|>": r"<\|end_of_thought\|>",
+    r"<\|START_THINKING\|>": r"<\|END_THINKING\|>",
+    r"<\|channel>": r"<channel\|>",
+    r"\A(?-i:analysis(?=[A-Z]))": "assistantfinal",  # Channels, from a server that drops their special tokens.
+}
+THOUGHT, THOUGHT_END = "|".join(THOUGHTS), "|".join(THOUGHTS.values())
 CALL_TAGS = "(?:seed:|minimax:)?(?:tool|function)_?calls?"
 WRAPPER = (
     rf"<(?:{CALL_TAGS})>|<[|｜](?:tool[_▁]calls?[_▁](?:section_)?(?:begin|start)|python_start)[|｜]>|<\|tool_call>"
@@ -32,14 +45,15 @@ WRAPPER_END = re.compile(
     rf"</(?:{CALL_TAGS})>|<[|｜](?:tool[_▁]calls?[_▁](?:section_)?end|python_end)[|｜]>|<tool_call\|>", re.IGNORECASE
 )
 CALL_END = re.compile(rf"{WRAPPER_END.pattern}|</function>|</invoke>", re.IGNORECASE)
-CHANNEL_END = re.compile(r"<\|(?:end|return|call)\|>|(?=<\|(?:start|channel)\|>)")
+CHANNEL_END = r"<\|(?:end|return|call)\|>|(?=<\|(?:start|channel)\|>)"
 MARK = re.compile(
-    rf"(?P<thought>{THOUGHT})|(?P<thought_end>{THOUGHT_END.pattern})|(?P<wrapper>{WRAPPER})"
+    rf"(?P<thought>{THOUGHT})|(?P<thought_end>{THOUGHT_END})|(?P<wrapper>{WRAPPER})"
     r"|(?P<prefix><\|python_tag\|>|<\|tool_call\|>|\[TOOL_CALLS\])|(?P<function><(?:function|invoke)(?:=|\s+name=))"
     r"|(?P<channel><\|(?:start|channel)\|>)"
     rf"|{CALL_END.pattern}|<[|｜][\w▁]{{1,40}}[|｜]>|</s>|<end_of_turn>",
     re.IGNORECASE,
 )
+JSON_OBJECT = re.compile(r"""\[?\s*\{\s*["']""")
 REPLY_END = re.compile(r"(?:<\|\w{1,40}\|>\s*|</s>\s*)*+\Z")
 
 
@@ -71,7 +85,10 @@ class Content:
         try:
             match mark.lastgroup:
                 case "thought":
-                    self._skip(THOUGHT_END)
+                    start = next(
+                        start for start in THOUGHTS if re.match(start, self._cursor.text[mark.start() :], re.IGNORECASE)
+                    )
+                    self._skip(THOUGHTS[start])
                 case "thought_end":  # The chat template opened it, so all before was reasoning.
                     self._forget()
                 case "channel":
@@ -87,9 +104,8 @@ class Content:
                     self._cursor.at = mark.start()
                     self.calls += read_calls(self._cursor)
         except Garbled:
-            self.broken = True
             self._cursor.at = mark.end()
-            self._skip(re.compile(rf"{CALL_END.pattern}|(?={THOUGHT_END.pattern}|<\|start\|>)", re.IGNORECASE))
+            self._skip_broken(WRAPPER_END if mark.lastgroup == "wrapper" else CALL_END)
 
     def _channel(self) -> None:
         header = self._cursor.expect(r"(?s)(.{0,200}?)<\|message\|>")[1]
@@ -99,8 +115,12 @@ class Content:
         elif recipient:
             self.calls.append(RawCall(recipient[1], self._cursor.value()))
 
-    def _skip(self, end: re.Pattern[str]) -> None:
-        found = end.search(self._cursor.text, self._cursor.at)
+    def _skip_broken(self, end: re.Pattern[str]) -> None:
+        self.broken = True
+        self._skip(rf"{end.pattern}|(?={THOUGHT_END}|<\|start\|>)")
+
+    def _skip(self, end: str) -> None:
+        found = re.compile(end, re.IGNORECASE).search(self._cursor.text, self._cursor.at)
         self._cursor.at = found.end() if found else len(self._cursor.text)
 
     def _whole_reply(self) -> bool:
@@ -117,10 +137,11 @@ class Content:
             value = None if python else cursor.value()
             calls = read_calls(cursor) if python else calls_in(value, announced=False)
         except Garbled:
-            self.broken |= bool(python[2] in self._known if python else Cursor(cursor.text, start).sees(r"\[?\s*\{"))
+            if python[2] in self._known if python else Cursor(cursor.text, start).sees(JSON_OBJECT):
+                self._skip_broken(CALL_END)
             return False
         with suppress(Garbled):
-            while calls and cursor.sees(r"[;,]?\s*\{" if not python else PYTHON_CALL):
+            while calls and cursor.sees(PYTHON_CALL if python else r"[;,]?\s*\{"):
                 cursor.take("[;,]")
                 calls += read_calls(cursor)
             end = cursor.at

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from agent.llm.errors import Garbled
 
 MAX_DEPTH = 20
+MAX_VALUES = 5_000
 MAX_DIGITS = 40
 UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,3})?")
@@ -42,6 +43,7 @@ class Cursor:
     def __init__(self, text: str, at: int = 0) -> None:
         self.text = text
         self.at = at
+        self._values = 0
 
     def sees(self, pattern: re.Pattern[str] | str) -> re.Match[str] | None:
         space = SPACE.match(self.text, self.at)
@@ -66,8 +68,9 @@ class Cursor:
         return items
 
     def value(self, depth: int = 0) -> Any:
-        if depth > MAX_DEPTH:
-            raise Garbled("nested too deeply")
+        self._values += 1
+        if depth > MAX_DEPTH or self._values > MAX_VALUES:
+            raise Garbled("too deep or too large")
         if self.take(r"\{"):
             return _unique(self.series(lambda: self._pair(self._string(), ":", depth), r"\}"))
         if self.take(r"\["):

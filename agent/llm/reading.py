@@ -27,8 +27,10 @@ def read_plan(answer: Answer, known: Sequence[ToolSpec], *, as_intent: bool) -> 
     schemas = {tool.name: tool.parameters for tool in known}
     content = Content(answer.text, known=schemas)
     text, calls = content.text, answer.calls
-    if as_intent and not calls and _is_intent(content.value):
+    if as_intent and not calls and _is_intent(content.value) and len(content.calls) <= 1:
         text, calls = _intent(content.value)
+    elif as_intent and not calls and (_is_intent(content.value) or re.search(r'"tool"\s*:', text)):
+        raise Garbled("an intent that is not the whole reply")
     elif not calls:
         if content.broken:
             raise Garbled("a call that cannot be read")
@@ -45,6 +47,8 @@ def read_writing(answer: Answer, schema: Schema | None) -> Reply:
     if schema is None:
         return _reply(content.text, [], [])
     fields = read_arguments(_only_object(content), schema)
+    if content.calls and not fields.keys() <= schema.get("properties", {}).keys():
+        raise SchemaIgnored("a call in place of the object")
     if not fields.keys() >= set(schema.get("required", ())):
         raise SchemaIgnored("an object that lacks a required field")
     return Reply(text=to_json(fields))

@@ -14,12 +14,12 @@ import openai
 from agent.llm.errors import Garbled, Misconfigured, ModelError, TimedOut, Unreachable
 
 OPENAI_URL = "https://api.openai.com/v1"
-MAX_BODY = 2 * 1024 * 1024
+MAX_BODY = 1024 * 1024
 
 
 def post(*, base_url: str, api_key: str, path: str, content: bytes, deadline: float) -> httpx2.Response:
     """The response, whatever its status. `deadline` is on the monotonic clock."""
-    url, api_key = _address(base_url), api_key.strip()
+    url, api_key = address(base_url), api_key.strip()
     if not (api_key.isascii() and api_key.isprintable()):
         raise Misconfigured("the API key holds a character that cannot be sent")
     left = deadline - time.monotonic()
@@ -91,7 +91,7 @@ def _certificates() -> ssl.SSLContext:
     return httpx2.create_ssl_context()
 
 
-def _address(base_url: str) -> httpx2.URL:
+def address(base_url: str) -> httpx2.URL:
     try:
         url = httpx2.URL(base_url.strip() or OPENAI_URL)
         if url.scheme in ("http", "https") and url.host and 0 <= (url.port or 0) < 2**16:
