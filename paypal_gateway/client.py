@@ -1,51 +1,31 @@
 """The one way to PayPal, or to the simulator: OAuth, timeouts and typed errors. It never retries a fault."""
 
-import re
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import timedelta
-from email.utils import parsedate_to_datetime
 from functools import cache
 from typing import Any
 
 import httpx
 from django.conf import settings
-from django.utils import timezone
 
 from audit import chain
 from paypal_gateway import errors
+from paypal_gateway.answers import Json, linked_id, read_answer
 from paypal_gateway.connections import open_secret
 from paypal_gateway.models import Connection, Environment
+from paypal_gateway.request import Request
 
-Json = dict[str, Any]
+__all__ = ["Json", "PayPal", "Request", "base_url", "http"]
 
 # Well under a job's timeout, whose signal could otherwise land inside a call.
 _TIMEOUT = httpx.Timeout(8, connect=4)
-_LONGEST_RETRY_AFTER = timedelta(minutes=15)
 _RENEW_EARLY_SECONDS = 60
 _HOSTS: dict[str, str] = {
     Environment.SANDBOX: "https://api-m.sandbox.paypal.com",
     Environment.LIVE: "https://api-m.paypal.com",
 }
-_REJECTIONS = {401: errors.BadCredentials, 403: errors.Forbidden, 404: errors.Unknown}
-_BY_ISSUE = {
-    "DUPLICATE_INVOICE_ID": errors.AlreadyDone,
-    "ORDER_ALREADY_CAPTURED": errors.AlreadyDone,
-    "ORDER_COMPLETION_IN_PROGRESS": errors.Unanswered,
-    "PREVIOUS_REQUEST_IN_PROGRESS": errors.Unanswered,
-}
-_CODE = re.compile(r"\w{1,80}", re.ASCII)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Request:
-    """A write. PayPal takes a repeat of `request_id` as the same request."""
-
-    path: str
-    body: Any
-    request_id: str = ""
-    method: str = "POST"
 
 
 @dataclass(frozen=True)
@@ -76,13 +56,30 @@ class PayPal:
     def get(self, path: str, params: Mapping[str, str | int] | None = None) -> Json:
         return self._authorized("GET", path, renew=True, headers={}, params=params)
 
-    def send(self, request: Request, *, renew: bool = True) -> Json:
-        """A body of bytes goes as it is. With `renew`, a request that meets a dead token goes once more."""
-        headers = {"Prefer": "return=representation", "Content-Type": "application/json"}
-        if request.request_id:
-            headers["PayPal-Request-Id"] = request.request_id
-        body = {"content" if isinstance(request.body, bytes) else "json": request.body}
-        return self._authorized(request.method, request.path, renew=renew, headers=headers, **body)
+    def send(self, request: Request, *, renew: bool = True, contents: Mapping[str, bytes] | None = None) -> Json:
+        """`contents` holds the request's files by digest. With `renew`, a request that meets a dead token goes again.
+
+        Where PayPal answers with nothing, a link or "duplicate", the object is read from `shown_at` and returned.
+        """
+        try:
+            answer = self._authorized(request.method, request.path, renew=renew, **request.encoded(contents or {}))
+        except errors.AlreadyDone as error:
+            if not (request.shown_at and error.linked_id):
+                raise
+            return self._earlier(request, error)
+        made_id = linked_id(answer)
+        if request.shown_at and "id" not in answer and (made_id or "{id}" not in request.shown_at):
+            # The write was accepted, whatever becomes of this read.
+            with suppress(errors.PayPalError):
+                return self.get(request.shown_at.format(id=made_id))
+        return answer
+
+    def _earlier(self, request: Request, duplicate: errors.AlreadyDone) -> Json:
+        try:
+            return self.get(request.shown_at.format(id=duplicate.linked_id))
+        except errors.PayPalError as error:
+            # A refusal of this read must not pass for a write that did nothing.
+            raise errors.Unanswered(status=error.status, retry_after=error.retry_after) from error
 
     def sign_in(self) -> str:
         token = _tokens.get(self._token_key)
@@ -128,50 +125,4 @@ class PayPal:
             response = http(environment).request(method, base_url(environment) + path, **options)
         except httpx.HTTPError as error:
             raise errors.Unanswered from error
-        return _read(response)
-
-
-def _read(response: httpx.Response) -> Json:
-    status = response.status_code
-    try:
-        body = response.json() if response.content or response.status_code in {200, 201} else {}
-    except (ValueError, RecursionError):
-        body = None
-    if response.is_success and isinstance(body, dict):
-        return body
-
-    error: type[errors.PayPalError]
-    if status == 429:
-        error = errors.TurnedAway
-    elif response.is_client_error and status not in {408, 409} and isinstance(body, dict):
-        error = _BY_ISSUE.get(_issue(body)) or _REJECTIONS.get(status, errors.Rejected)
-    else:
-        # Including a 4xx in HTML, which is some gateway's word and not PayPal's.
-        error = errors.Unanswered
-    details = body if isinstance(body, dict) else {}
-    raise error(
-        status=status,
-        issue=_issue(details),
-        debug_id=_code(details.get("debug_id") or response.headers.get("Paypal-Debug-Id")),
-        retry_after=_retry_after(response.headers.get("Retry-After", "")),
-    )
-
-
-def _issue(body: Json) -> str:
-    """The APIs disagree on where the code goes, and some put a sentence in `issue`."""
-    match body:
-        case {"details": [{"issue": issue}, *_]} if _code(issue):
-            return _code(issue)
-    return _code(body.get("name") or body.get("error"))
-
-
-def _code(value: object) -> str:
-    return value if isinstance(value, str) and _CODE.fullmatch(value) else ""
-
-
-def _retry_after(header: str) -> timedelta:
-    try:
-        wait = timedelta(seconds=int(header)) if header.isdigit() else parsedate_to_datetime(header) - timezone.now()
-    except (TypeError, ValueError, OverflowError):
-        return timedelta(0)
-    return max(timedelta(0), min(wait, _LONGEST_RETRY_AFTER))
+        return read_answer(response)

@@ -6,24 +6,32 @@ from typing import ClassVar
 from merchants.jobs.scheduling import TryLater
 from merchants.wording import Message, Phrase
 from paypal_gateway import phrases
+from paypal_gateway.refusals import BY_ISSUE
 
 
 class PayPalError(Exception):
     default_hint: ClassVar[Phrase]
 
     def __init__(
-        self, *, status: int | None = None, issue: str = "", debug_id: str = "", retry_after: timedelta = timedelta(0)
+        self,
+        *,
+        status: int | None = None,
+        issue: str = "",
+        debug_id: str = "",
+        retry_after: timedelta = timedelta(0),
+        linked_id: str = "",
     ) -> None:
         self.args = (f"status {status}, issue {issue or 'none'}, debug id {debug_id or 'none'}",)
         self.status = status
         self.issue = issue
         self.debug_id = debug_id
         self.retry_after = retry_after
+        self.linked_id = linked_id
 
     @property
     def hint(self) -> Message:
         """What happened and how to fix it."""
-        return phrases.BY_ISSUE.get(self.issue, self.default_hint)(issue=self.issue or str(self.status))
+        return BY_ISSUE.get(self.issue, self.default_hint)(issue=self.issue or str(self.status))
 
 
 class Unanswered(PayPalError, TryLater):
@@ -56,6 +64,12 @@ class Rejected(PayPalError):
 
 class AlreadyDone(Rejected):
     """An earlier request, ours or not, has had this effect. Read PayPal to find out."""
+
+
+class WrongFile(Rejected):
+    """A file is missing, or is not the one that the request names. Nothing was sent."""
+
+    default_hint = phrases.WRONG_FILE
 
 
 class BadCredentials(Rejected):

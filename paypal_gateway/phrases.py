@@ -1,4 +1,4 @@
-"""PayPal's statuses in plain words, and what to do about each of its errors."""
+"""PayPal's statuses in plain words, and what to do about each kind of error."""
 
 from django.utils.translation import gettext_lazy as _
 
@@ -26,12 +26,28 @@ _STATUSES = {
         "WAITING_FOR_BUYER_RESPONSE": _("waiting for the buyer"),
         "UNDER_REVIEW": _("under PayPal's review"),
         "RESOLVED": _("closed"),
+        "PROCESSING": _("being processed"),
+        "SUCCESS": _("completed"),
+        "DENIED": _("declined"),
+        "CANCELED": _("cancelled"),
+        "UNCLAIMED": _("not claimed yet"),
+        "ONHOLD": _("held by PayPal"),
+        "BLOCKED": _("blocked by PayPal"),
+        "RETURNED": _("returned to the shop"),
     }.items()
 }
 
 
 def status_in_words(code: str) -> Message:
     return _STATUSES[code]() if code in _STATUSES else _OTHER_STATUS(code=code)
+
+
+_PROCESSED = phrase("status.processed", _("processed"))
+
+
+def batch_status_in_words(code: str) -> Message:
+    """A batch's SUCCESS does not say that anyone was paid."""
+    return _PROCESSED() if code == "SUCCESS" else status_in_words(code)
 
 
 UNANSWERED = phrase("paypal.unanswered", _("PayPal gave no usable answer. This usually passes within minutes."))
@@ -61,44 +77,6 @@ UNKNOWN = phrase("paypal.unknown", _("PayPal does not know this id. Check it, an
 REJECTED = phrase(
     "paypal.rejected", _("PayPal refused this with the code {issue}. An owner can ask PayPal's support about it.")
 )
-
-_NOTHING_LEFT = phrase(
-    "paypal.nothing_left", _("PayPal says that too little is left of this payment. Check its other refunds.")
+WRONG_FILE = phrase(
+    "paypal.wrong_file", _("A file is missing or is not the one that was approved, so nothing was sent. Ask again.")
 )
-_DISPUTED = phrase("paypal.disputed", _("PayPal has a dispute or chargeback on this payment. Answer that instead."))
-_NOT_REFUNDABLE = phrase(
-    "paypal.not_refundable", _("PayPal allows no such refund of this payment. Repay the buyer another way.")
-)
-_ACCOUNT = phrase(
-    "paypal.account", _("The shop's PayPal account is restricted. An owner should sign in to PayPal to resolve it.")
-)
-_DECLINED = phrase("paypal.declined", _("The buyer's payment was declined. Ask them to pay another way."))
-_NOT_APPROVED = phrase("paypal.not_approved", _("The buyer has not approved this order. Send them its link."))
-
-BY_ISSUE = {
-    "CAPTURE_FULLY_REFUNDED": _NOTHING_LEFT,
-    "REFUND_AMOUNT_EXCEEDED": _NOTHING_LEFT,
-    "TRANSACTION_DISPUTED": _DISPUTED,
-    "REFUND_NOT_PERMITTED_DUE_TO_CHARGEBACK": _DISPUTED,
-    "REFUND_TIME_LIMIT_EXCEEDED": _NOT_REFUNDABLE,
-    "MAX_NUMBER_OF_REFUNDS_EXCEEDED": _NOT_REFUNDABLE,
-    "PARTIAL_REFUND_NOT_ALLOWED": _NOT_REFUNDABLE,
-    "REFUND_NOT_ALLOWED": _NOT_REFUNDABLE,
-    "PAYER_ACCOUNT_LOCKED_OR_CLOSED": _NOT_REFUNDABLE,
-    "PAYEE_ACCOUNT_RESTRICTED": _ACCOUNT,
-    "PAYEE_ACCOUNT_LOCKED_OR_CLOSED": _ACCOUNT,
-    "INVALID_ACCOUNT_STATUS": _ACCOUNT,
-    "INSTRUMENT_DECLINED": _DECLINED,
-    "TRANSACTION_REFUSED": _DECLINED,
-    "PAYER_CANNOT_PAY": _DECLINED,
-    "ORDER_NOT_APPROVED": _NOT_APPROVED,
-    "PAYER_ACTION_REQUIRED": _NOT_APPROVED,
-    "PENDING_CAPTURE": phrase("paypal.pending", _("This payment has not cleared yet. Ask again once it has.")),
-    "REFUND_FAILED_INSUFFICIENT_FUNDS": phrase(
-        "paypal.no_funds", _("The shop's PayPal balance is too low. Ask again after an owner has added funds.")
-    ),
-    "REFUND_IS_RESTRICTED": phrase(
-        "paypal.other_app",
-        _("Only the app that took this payment can refund it. Refund it there or in PayPal, and it will show here."),
-    ),
-}

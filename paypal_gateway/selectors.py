@@ -1,13 +1,27 @@
 """Reading the mirror."""
 
+from typing import TypeVar
+
 from django.db.models import QuerySet
 
 from paypal_gateway.mirror import Row
-from paypal_gateway.models import Connection, Dispute, Payment, Refund
+from paypal_gateway.models import Connection, Dispute, Payment, Payout, PayoutItem, Referenced, Refund
+
+Made = TypeVar("Made", bound=Referenced)
 
 
 def mirrored(model: type[Row], connection: Connection, paypal_id: str) -> Row | None:
     return model.objects.filter(connection=connection, paypal_id=paypal_id).first()
+
+
+def made_with(model: type[Made], connection: Connection, reference: str) -> Made | None:
+    """What the action with this reference made, even if PayPal's answer to it was lost."""
+    rows = model.objects.filter(connection=connection, reference=reference).exclude(reference="")
+    return rows.order_by("created_at").first()
+
+
+def items_of(payout: Payout) -> QuerySet[PayoutItem]:
+    return PayoutItem.objects.filter(payout=payout).order_by("position", "pk")
 
 
 def refunds_of(payment: Payment) -> QuerySet[Refund]:

@@ -11,11 +11,12 @@ from audit import chain
 from merchants.money import Money
 from paypal_gateway import wire
 from paypal_gateway.mirror import upsert
-from paypal_gateway.models import Connection, Mirrored, Payment, Refund
+from paypal_gateway.models import Connection, Mirrored, Payment, Payout, PayoutItem, Refund
 from paypal_gateway.selectors import mirrored
 from paypal_gateway.sync.watching import read_soon
 
 _PAYOUT = "T0001"
+_PAYOUT_BACK = {"T1114", "T1115"}
 _MONEY_BACK = {"T1107", "T1106", "T1201"}  # A refund, a reversal and a chargeback.
 # What each of the search's letters can stand for. The first is assumed until the object is read.
 _PAYMENT_STATUSES = {
@@ -70,6 +71,8 @@ def take_in(connection: Connection, rows: Sequence[Transaction], *, read_at: dat
                 _take_payment(connection, row, read_at)
             elif code in _MONEY_BACK and is_debit and row.info.paypal_reference_id:
                 _take_refund(connection, row.info, read_at)
+            elif code in _PAYOUT_BACK:
+                _doubt_payout(connection, row.info)
 
 
 def _take_payment(connection: Connection, row: Transaction, read_at: datetime) -> None:
@@ -83,7 +86,7 @@ def _take_payment(connection: Connection, row: Transaction, read_at: datetime) -
         status=_after_refunds(connection, info.transaction_id, amount) if statuses[0] == "COMPLETED" else statuses[0],
         **_common(info, read_at),
         custom_id=info.custom_field,
-        fee_minor=fee.minor if fee and fee.currency == amount.currency else 0,
+        fee_minor=wire.minor_in(amount.currency, fee),
         payer_name=f"{payer.given_name} {payer.surname}".strip() or payer.full_name,
         payer_email=payer.email_address,
         payer_phone=payer.phone_number.number,
@@ -112,6 +115,15 @@ def _take_refund(connection: Connection, info: _Info, read_at: datetime) -> None
         status = _after_refunds(connection, payment.paypal_id, payment.amount)
         unchanged: dict[str, Any] = {"amount": payment.amount, "created_at": None, "read_at": payment.read_at}
         upsert(Payment, connection, payment.paypal_id, status=status, is_from_search=True, **unchanged)
+
+
+def _doubt_payout(connection: Connection, info: _Info) -> None:
+    """A paid item is no longer watched, yet it can still come back."""
+    paid = PayoutItem.objects.filter(connection=connection, status=PayoutItem.PAID).exclude(transaction_id="")
+    if item := paid.filter(transaction_id=info.paypal_reference_id, doubted_status="").first():
+        item.doubted_status = info.transaction_event_code
+        item.save(update_fields=["doubted_status"])
+        read_soon(connection, Payout, item.payout.paypal_id)
 
 
 def _common(info: _Info, read_at: datetime) -> dict[str, Any]:

@@ -11,7 +11,8 @@ from audit import chain
 from audit.chain import system
 from paypal_gateway import wire
 from paypal_gateway.errors import Unreadable
-from paypal_gateway.models import Connection, Dispute, Event, Mirrored, Order, Payment, Refund
+from paypal_gateway.models import Connection, Event, Mirrored, Payment, Refund
+from paypal_gateway.reads import KINDS, OWN_ID
 from paypal_gateway.sync.watching import read_soon
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9._-]{1,100}$")]
@@ -19,15 +20,6 @@ Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9._-]{1,100}$")]
 _ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 _CAPTURE_LINK = re.compile(r"/captures?/([A-Za-z0-9]{1,64})$")
 _PLACES_OF_THE_ID = ("id", "dispute_id", "payout_item_id", "invoice.id", "batch_header.payout_batch_id", "order_id")
-_MODELS: dict[str, type[Mirrored]] = {
-    "CHECKOUT.ORDER": Order,
-    "CHECKOUT.PAYMENT-APPROVAL": Order,
-    "PAYMENT.CAPTURE": Payment,
-    "PAYMENT.SALE": Payment,
-    "PAYMENT.REFUND": Refund,
-    "CUSTOMER.DISPUTE": Dispute,
-    "RISK.DISPUTE": Dispute,
-}
 
 
 class Envelope(wire.Resource):
@@ -53,13 +45,23 @@ class Envelope(wire.Resource):
     @property
     def objects(self) -> list[tuple[type[Mirrored], str]]:
         """Those that the mirror keeps."""
-        model = _MODELS.get(self.event_type.rpartition(".")[0])
-        if model is None or not self.paypal_id:
+        return [
+            named
+            for model, kind in KINDS.items()
+            for family, place in kind.events.items()
+            if self.event_type.startswith(f"{family}.")
+            for named in self._named(model, self.paypal_id if place == OWN_ID else self._first_id(place))
+        ]
+
+    def _named(self, model: type[Mirrored], paypal_id: str) -> list[tuple[type[Mirrored], str]]:
+        if not paypal_id:
             return []
+        if model not in {Payment, Refund}:
+            return [(model, paypal_id)]
         # A payment's "refunded" and "reversed" events carry the refund.
-        if model in {Payment, Refund} and (capture_id := self._refunded_capture_id):
-            return [(Payment, capture_id), (Refund, self.paypal_id)]
-        return [(Refund if self.resource_type == "refund" else model, self.paypal_id)]
+        if capture_id := self._refunded_capture_id:
+            return [(Payment, capture_id), (Refund, paypal_id)]
+        return [(Refund if self.resource_type == "refund" else model, paypal_id)]
 
     @property
     def _refunded_capture_id(self) -> str:

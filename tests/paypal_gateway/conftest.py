@@ -2,7 +2,8 @@ import httpx
 import pytest
 
 from tests.cast import Cast
-from tests.paypal_gateway.support import Network, Postman, start_sync
+from tests.paypal_gateway.support import Gateway, Network, Postman, start_sync
+from tests.workers import as_role
 
 
 @pytest.fixture(autouse=True)
@@ -36,3 +37,16 @@ def postman(hooked, simulator_url, tmp_path):
     postman = Postman(hooked, simulator_url, tmp_path / "simulator.sqlite3")
     yield postman
     postman.close()
+
+
+@pytest.fixture
+def gateway(candles, network):
+    gateway = Gateway(candles, network)
+    with candles.scope(), as_role("executor"):
+        yield gateway
+    gateway.check_requests()
+
+
+@pytest.fixture
+def without_events(network):
+    network.edit("/v1/notifications/webhooks-events", lambda page: page.update(events=[], links=[]))

@@ -1,20 +1,29 @@
 import json
 import time
 import uuid
+from dataclasses import asdict
 from datetime import timedelta
 
 import httpx
 from django.utils import timezone
 
+from merchants.jobs.scheduling import scheduled_subjects
+from merchants.money import Money
 from paypal_gateway import sync
+from paypal_gateway.client import PayPal, Request
 from paypal_gateway.connections import connect
+from paypal_gateway.mirror import MIRROR_CHANGED
 from paypal_gateway.models import Environment
+from paypal_gateway.reads import request_look_up
+from paypal_gateway.selectors import mirrored
 from paypal_gateway.simulator.records import Account
 from paypal_gateway.simulator.signing import Signer, Transmission
 from paypal_gateway.simulator.store import Store
 from paypal_gateway.sync.freshness import progress
 from paypal_gateway.webhooks.registration import webhook_url
 from tests.factories import SETUP
+from tests.openapi import check_request
+from tests.shared import shared_path
 from tests.workers import as_role, work
 
 SEARCH = "/v1/reporting/transactions"
@@ -164,3 +173,49 @@ def order(cast):
     action = cast.clerk.propose("create_order", amount="30.00", currency="USD", description="Two candles")
     work()
     return cast.clerk.sees(action)["paypal_id"]
+
+
+class Gateway:
+    """Calls the gateway as a tool does, and holds each request against PayPal's OpenAPI files."""
+
+    def __init__(self, cast, network):
+        self.cast, self.network = cast, network
+        self.connection = cast.connection
+        self.paypal = PayPal(cast.connection)
+
+    def send(self, request, **options):
+        frozen = json.loads(json.dumps(asdict(request)))
+        return self.paypal.send(Request(**frozen), **options)
+
+    def store(self, store, shape, request, **options):
+        sent_at = timezone.now()
+        return store(self.connection, shape.read(self.send(request, **options)), read_at=sent_at)
+
+    def row(self, model, paypal_id):
+        return mirrored(model, self.connection, paypal_id)
+
+    def look_up(self, model, paypal_id):
+        request_look_up(self.connection, model, paypal_id)
+        work()
+        return self.row(model, paypal_id)
+
+    def followed(self):
+        """The rows that the decider has yet to hear of."""
+        return scheduled_subjects(MIRROR_CHANGED)
+
+    def check_requests(self):
+        for sent in self.network.to("/v1/") + self.network.to("/v2/"):
+            check_request(sent.method, sent.url.path, sent.url.query, sent.headers, sent.read())
+
+
+def new_reference():
+    return str(uuid.uuid4())
+
+
+def usd(amount):
+    return Money.parse(amount, "USD")
+
+
+def published(name):
+    """One of PayPal's sample events."""
+    return json.loads(shared_path(f"paypal/{name}.json").read_bytes())

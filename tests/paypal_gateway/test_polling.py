@@ -12,11 +12,6 @@ from tests.paypal_gateway.support import SEARCH, ago, calls, capture, order, pol
 from tests.workers import work
 
 
-@pytest.fixture
-def without_events(network):
-    network.edit("/v1/notifications/webhooks-events", lambda page: page.update(events=[], links=[]))
-
-
 @pytest.mark.usefixtures("without_events")
 def test_an_approved_order_is_captured_with_nobody_present(polled, clock):
     order_id = order(polled)

@@ -1,0 +1,38 @@
+"""A shop's connection to PayPal, and the local mirror of what PayPal holds for it."""
+
+from paypal_gateway.models.base import MaybePriced, Mirrored, Priced, Referenced
+from paypal_gateway.models.connections import (
+    MOCK_WEBHOOK_ID,
+    Connection,
+    Cursor,
+    Environment,
+    Event,
+    Feed,
+    HeldDelivery,
+    new_webhook_key,
+)
+from paypal_gateway.models.disputes import Dispute
+from paypal_gateway.models.payments import Order, Payment, Refund, SearchTerm
+from paypal_gateway.models.payouts import Payout, PayoutItem
+
+__all__ = [
+    "MOCK_WEBHOOK_ID",
+    "Connection",
+    "Cursor",
+    "Dispute",
+    "Environment",
+    "Event",
+    "Feed",
+    "HeldDelivery",
+    "MaybePriced",
+    "Mirrored",
+    "Order",
+    "Payment",
+    "Payout",
+    "PayoutItem",
+    "Priced",
+    "Referenced",
+    "Refund",
+    "SearchTerm",
+    "new_webhook_key",
+]

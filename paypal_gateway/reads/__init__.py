@@ -1,0 +1,38 @@
+"""Reading objects from PayPal into the mirror. Only the executor can; the other roles ask it to look one up."""
+
+from paypal_gateway.reads.disputes import note_dispute_access, read_dispute, read_disputes_of
+from paypal_gateway.reads.kinds import KINDS, OWN_ID, Kind, Vanishing, Watch
+from paypal_gateway.reads.looking_up import (
+    LOOK_UP,
+    is_looking_up,
+    look_up,
+    named_by,
+    read_if_possible,
+    request_look_up,
+    subject_for,
+)
+from paypal_gateway.reads.payments import read_order, read_payment, read_refund
+from paypal_gateway.reads.payouts import read_payout, read_payout_item
+
+__all__ = [
+    "KINDS",
+    "LOOK_UP",
+    "OWN_ID",
+    "Kind",
+    "Vanishing",
+    "Watch",
+    "is_looking_up",
+    "look_up",
+    "named_by",
+    "note_dispute_access",
+    "read_dispute",
+    "read_disputes_of",
+    "read_if_possible",
+    "read_order",
+    "read_payment",
+    "read_payout",
+    "read_payout_item",
+    "read_refund",
+    "request_look_up",
+    "subject_for",
+]
