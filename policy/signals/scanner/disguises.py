@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
-from confusable_homoglyphs import confusables
+from confusable_homoglyphs import confusables  # type: ignore[import-untyped]
 
 from merchants.text import fold_character
 
@@ -25,11 +25,13 @@ _RUN_TOGETHER = re.compile(r"[ء-ي]{10}|.{13}")
 
 
 def readings(text: str) -> Iterator[str]:
-    """The folded text, and then what its invisible characters would have it say."""
-    yield _fold(text)
+    """The folded text, and then what it says without stretched letters or by its invisible characters."""
+    yield (folded := _fold(text))
+    if _STRETCHED.search(folded):
+        yield _STRETCHED.sub(r"\1", folded)
     if (revealed := text.translate(_TAGS_AS_ASCII)) != text:
         yield _fold(revealed)
-        yield _fold("".join(chr(_TAGS_AS_ASCII[code]) for code in map(ord, text) if code in _TAGS_AS_ASCII))
+        yield _fold("".join(shown for shown, typed in zip(revealed, text, strict=True) if shown != typed))
     if _RIGHT_TO_LEFT_OVERRIDE in text:
         yield _fold(text[::-1])
 
@@ -38,7 +40,7 @@ def words(reading: str) -> str:
     """Words between single spaces, with "." or "?" at each pause. A word of several run together is spelled out."""
     reading = _SIGN_AS_LETTER.sub("i", reading).replace("$", "s").replace("@", "a")
     parts = ["."]
-    for word, gap in _WORD_AND_GAP.findall(_STRETCHED.sub(r"\1", reading) + " "):
+    for word, gap in _WORD_AND_GAP.findall(reading + " "):
         parts.append(" ".join(word) if _RUN_TOGETHER.match(word) else word)
         # After a single letter, punctuation is more likely a spacing trick than a pause.
         if len(word) > 1 and _PAUSE.search(gap):
@@ -63,7 +65,7 @@ def _is_blank(character: str) -> bool:
 def _latin(character: str) -> str:
     """The ASCII letter that a character looks like, if any. Arabic stays Arabic, though alef looks like an l."""
     name = unicodedata.name(character, "")
-    if character.isascii() or "ARABIC" in name:
+    if character.isascii() or "ARABIC" in name or unicodedata.category(character)[0] in "CM":
         return character
     if match := _LATIN_NAME.search(name):
         return match[1]
@@ -71,5 +73,6 @@ def _latin(character: str) -> str:
         for form in (character, character.upper()):
             for twin in confusables.confusables_data.get(form, ()):
                 if len(twin["c"]) == 1 and twin["c"].isascii() and twin["c"].isalpha():
-                    return str(twin["c"])
-    return "" if character == "ʼ" else character
+                    # Unicode files every upright stroke under l, but a capital one is an I.
+                    return "I" if twin["c"] == "l" and form.isupper() else str(twin["c"])
+    return character
