@@ -37,3 +37,7 @@ class Filtered(ModelError):
 
 class Garbled(ModelError):
     """The reply was cut off, empty, or holds a call that cannot be read. It is never completed or repaired."""
+
+
+class Silent(Garbled):
+    """The model finished without a word or a call, as small ones do when a result leaves nothing to add."""

@@ -8,7 +8,7 @@ from typing import Any
 
 from agent.llm.arguments import Schema, read_arguments, storable, verbatim
 from agent.llm.content import Content
-from agent.llm.errors import Garbled
+from agent.llm.errors import Garbled, Silent
 from agent.llm.literals import UNSTORABLE, Cursor, to_json
 from agent.llm.messages import Reply, ToolCall, ToolSpec
 from agent.llm.prompts import NO_TOOL
@@ -24,6 +24,8 @@ class SchemaIgnored(Garbled):
 
 
 def read_plan(answer: Answer, known: Sequence[ToolSpec], *, as_intent: bool) -> Reply:
+    if not answer.calls and not answer.text.strip():
+        raise Silent("an empty reply")
     schemas = {tool.name: tool.parameters for tool in known}
     content = Content(answer.text, known=schemas)
     text, calls = content.text, answer.calls
@@ -57,7 +59,7 @@ def read_writing(answer: Answer, schema: Schema | None) -> Reply:
 def _reply(text: str, calls: list[ToolCall], echo: list[dict[str, Any]]) -> Reply:
     text = UNSTORABLE.sub("", text).strip()
     if not text and not calls:
-        raise Garbled("an empty reply")
+        raise Garbled("nothing to show or do")
     return Reply(text=text, calls=calls, echo=echo)
 
 

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from agent.llm.errors import Declined, Filtered, Garbled, Misconfigured, ModelError
+from agent.llm.errors import Declined, Filtered, Garbled, Misconfigured, ModelError, Silent
 from agent.llm.messages import Dialect, Reply, Result, Said
 from tests.llm.helpers import ASKED, DISPUTES, REFUND, SUMMARY, TOOLS, completion, endpoint, error, made, plan
 from tests.scripted_model import calls, fails, raw, says
@@ -64,7 +64,7 @@ def test_a_cut_or_filtered_reply_is_an_error_that_still_costs_tokens(model):
     for api, body, kind in [
         ("chat", completion("length", tool_calls=call), Garbled),
         ("chat", completion(tool_calls=call, usage={"completion_tokens": 500}), Garbled),
-        ("chat", completion(content=None), Garbled),
+        ("chat", completion(content=None), Silent),
         ("chat", completion(content="[list_disputes()]", role="tool"), Garbled),
         ("chat", '{"choices": [], "choices": []}', Garbled),
         ("chat", completion("content_filter", content="Par"), Filtered),
