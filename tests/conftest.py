@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 from datetime import UTC, datetime, timedelta
@@ -14,6 +15,19 @@ from tests.workers import work
 
 # A Tuesday, at noon in New York and in the evening in Riyadh: far from any midnight that would reset a limit.
 START = datetime(2027, 1, 12, 17, 0, tzinfo=UTC)
+_SLOWEST_FOLDERS = {"e2e", "faults"}
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """The long files go first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: item.path.parent.name not in _SLOWEST_FOLDERS)
+
+
+def pytest_collection_finish():
+    """What is loaded by now stays, so the garbage collector need not go through it again and again."""
+    gc.freeze()
+    gc.set_threshold(10_000)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -19,6 +19,8 @@ for _name in _given:
 ALLOWED_HOSTS = ["testserver", "127.0.0.1", "localhost"]
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 SENDS_MAIL = True
+# Or every test client would begin by reading through all the static files.
+WHITENOISE_AUTOREFRESH = True
 
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # A file, because threads race for it in the tests of concurrency.
