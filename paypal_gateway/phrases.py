@@ -1,13 +1,24 @@
 """PayPal's statuses in plain words, and what to do about each kind of error."""
 
+from collections.abc import Callable, Mapping
+
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from merchants.wording import Message, phrase
 
-_OTHER_STATUS = phrase("status.other", "{code}")
-_STATUSES = {
-    code: phrase(f"status.{code.lower()}", label)
-    for code, label in {
+_OTHER_CODE = phrase("status.other", "{code}")
+
+
+def code_words(family: str, labels: Mapping[str, StrOrPromise]) -> Callable[[str], Message]:
+    """A code that we have no words for is shown as it is."""
+    known = {code: phrase(f"{family}.{code.lower()}", label) for code, label in labels.items()}
+    return lambda code: known[code]() if code in known else _OTHER_CODE(code=code)
+
+
+status_in_words = code_words(
+    "status",
+    {
         "CREATED": _("waiting for the buyer"),
         "PAYER_ACTION_REQUIRED": _("waiting for the buyer"),
         "APPROVED": _("approved by the buyer"),
@@ -34,14 +45,8 @@ _STATUSES = {
         "ONHOLD": _("held by PayPal"),
         "BLOCKED": _("blocked by PayPal"),
         "RETURNED": _("returned to the shop"),
-    }.items()
-}
-
-
-def status_in_words(code: str) -> Message:
-    return _STATUSES[code]() if code in _STATUSES else _OTHER_STATUS(code=code)
-
-
+    },
+)
 _PROCESSED = phrase("status.processed", _("processed"))
 
 

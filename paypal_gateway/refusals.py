@@ -77,6 +77,13 @@ BY_ISSUE = {
     "SELF_PAY_NOT_ALLOWED": phrase("paypal.self_pay", _("This is the shop's own PayPal address. Check the payee's.")),
     "ITEM_INCORRECT_STATUS": _NOT_CANCELLABLE,
     "BATCH_NOT_COMPLETED": _NOT_CANCELLABLE,
+    # Disputes
+    "ACTION_NOT_ALLOWED_IN_CURRENT_DISPUTE_STATE": phrase(
+        "paypal.dispute_moved", _("This dispute does not allow that at present. Open it to see what it allows.")
+    ),
+    "EVIDENCE_TYPE_IS_NOT_ALLOWED": phrase(
+        "paypal.evidence_type", _("PayPal does not take this kind of evidence here. Send a kind that it asks for.")
+    ),
 }
 
 

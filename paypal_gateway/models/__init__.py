@@ -11,7 +11,7 @@ from paypal_gateway.models.connections import (
     HeldDelivery,
     new_webhook_key,
 )
-from paypal_gateway.models.disputes import Dispute
+from paypal_gateway.models.disputes import Dispute, DisputeAction
 from paypal_gateway.models.payments import Order, Payment, Refund, SearchTerm
 from paypal_gateway.models.payouts import Payout, PayoutItem
 
@@ -20,6 +20,7 @@ __all__ = [
     "Connection",
     "Cursor",
     "Dispute",
+    "DisputeAction",
     "Environment",
     "Event",
     "Feed",

@@ -1,16 +1,81 @@
 """Disputes."""
 
+from datetime import datetime, timedelta
+from typing import Any
+
 from django.db import models
 
+from merchants.money import Money
 from paypal_gateway.models.base import Priced
+
+_CLOCKS_DIFFER_BY = timedelta(seconds=30)
+
+
+class DisputeAction(models.TextChoices):
+    ACCEPT_CLAIM = "accept_claim"
+    SEND_MESSAGE = "send_message"
+    MAKE_OFFER = "make_offer"
+    PROVIDE_EVIDENCE = "provide_evidence"
 
 
 class Dispute(Priced):
+    """While `is_from_search`, only its line in PayPal's list has been read. Each `by` is BUYER, SELLER or PayPal's."""
+
     CLOSED = "RESOLVED"
+    SHOP = "SELLER"
 
     capture_id = models.CharField(max_length=64)
     reason = models.CharField(max_length=64, blank=True)
-    respond_by = models.DateTimeField(null=True)
+    stage = models.CharField(max_length=64, blank=True)
+    state = models.CharField(max_length=64, blank=True)
+    respond_by = models.DateTimeField(null=True)  # Null when it is not the shop's turn.
+    updated_at = models.DateTimeField(null=True)
+    buyer_name = models.TextField(blank=True)
+    messages = models.JSONField(default=list)  # [{"by", "at", "text"}]
+    offers = models.JSONField(default=list)  # [{"by", "at", "event", "type", "amount", "text"}]
+    evidence = models.JSONField(default=list)  # [{"by", "at", "type", "text", "files", "tracking", "refund_ids"}]
+    requested_evidence = models.JSONField(default=list)  # The types that PayPal asks of the shop.
+    allowed_actions = models.JSONField(default=list)
+    claim_types = models.JSONField(default=list)  # The ways in which the claim may be accepted, if PayPal says.
+    offer_types = models.JSONField(default=list)
+    buyer_asks_minor = models.BigIntegerField(default=0)
+    outcome = models.CharField(max_length=64, blank=True)
+    refunded_minor = models.BigIntegerField(null=True)  # Null when PayPal does not say.
 
     class Meta(Priced.Meta):
         indexes = [models.Index(fields=["connection", "capture_id"], name="dispute_by_capture")]
+
+    @property
+    def refunded(self) -> Money | None:
+        return None if self.refunded_minor is None else Money(self.refunded_minor, self.currency)
+
+    @property
+    def buyer_asks(self) -> Money | None:
+        return Money(self.buyer_asks_minor, self.currency) if self.buyer_asks_minor else None
+
+    @property
+    def ended_with_refund(self) -> bool:
+        """What an accepted claim leaves behind, though PayPal's own ruling leaves the same."""
+        return self.status == self.CLOSED and self.outcome in {"RESOLVED_BUYER_FAVOUR", "ACCEPTED"}
+
+    # PayPal has no key for a dispute's actions, so one is known by its content and by when it was first sent.
+
+    def has_message(self, text: str, *, since: datetime) -> bool:
+        return bool(self._ours(self.messages, text, since))
+
+    def has_offer(self, amount: Money, note: str, *, since: datetime) -> bool:
+        ours = self._ours(self.offers, note, since)
+        return any((offer["event"], offer["amount"]) == ("PROPOSED", str(amount)) for offer in ours)
+
+    def has_evidence(self, evidence_type: str, notes: str | None, *, since: datetime) -> bool:
+        return any(entry["type"] == evidence_type for entry in self._ours(self.evidence, notes or "", since))
+
+    def _ours(self, entries: list[dict[str, Any]], text: str, since: datetime) -> list[dict[str, Any]]:
+        return [
+            entry
+            for entry in entries
+            if entry["by"] == self.SHOP
+            and entry["text"].split() == text.split()
+            and entry["at"]
+            and datetime.fromisoformat(entry["at"]) >= since - _CLOCKS_DIFFER_BY
+        ]

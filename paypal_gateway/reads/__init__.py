@@ -1,6 +1,6 @@
 """Reading objects from PayPal into the mirror. Only the executor can; the other roles ask it to look one up."""
 
-from paypal_gateway.reads.disputes import note_dispute_access, read_dispute, read_disputes_of
+from paypal_gateway.reads.disputes import is_behind, note_dispute_access, read_dispute, read_disputes_of
 from paypal_gateway.reads.kinds import KINDS, OWN_ID, Kind, Vanishing, Watch
 from paypal_gateway.reads.looking_up import (
     LOOK_UP,
@@ -21,6 +21,7 @@ __all__ = [
     "Kind",
     "Vanishing",
     "Watch",
+    "is_behind",
     "is_looking_up",
     "look_up",
     "named_by",

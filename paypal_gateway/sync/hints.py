@@ -38,10 +38,10 @@ class DisputeList(FeedReader):
             reads.note_dispute_access(self.connection, allowed=False)
             raise
         reads.note_dispute_access(self.connection, allowed=True)
-        for listed in self.readable(wire.Dispute, page.items):
+        for listed in self.readable(wire.ListedDispute, page.items):
             known = mirrored(Dispute, self.connection, listed.dispute_id)
             # The list may be behind, and leaves out which payment is disputed.
-            if known is None or known.status != listed.status:
+            if reads.is_behind(known, listed):
                 with suppress(Unknown):
                     reads.read_if_possible(self.paypal, Dispute, listed.dispute_id)
         return self.step_after(page)

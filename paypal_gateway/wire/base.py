@@ -70,8 +70,8 @@ class Resource(BaseModel):
 
 
 class Link(Resource):
-    rel: str
-    href: Url
+    rel: str = ""
+    href: Url = ""
 
 
 class Linked(Resource):
