@@ -25,10 +25,18 @@ class SimulatedAccount:
         return self.post("refunds", capture_id=capture_id, amount=amount, **details)["refund_id"]
 
     def dispute(self, capture_id, **details):
-        reason = "MERCHANDISE_OR_SERVICE_NOT_RECEIVED"
-        return self.post("disputes", capture_id=capture_id, reason=reason, message="Where is it?", **details)[
-            "dispute_id"
-        ]
+        details = {"reason": "MERCHANDISE_OR_SERVICE_NOT_RECEIVED", "message": "Where is it?"} | details
+        return self.post("disputes", capture_id=capture_id, **details)["dispute_id"]
+
+    def reply_to_dispute(self, dispute_id, message="Still nothing.", **details):
+        self.post(f"disputes/{dispute_id}/reply", message=message, **details)
+
+    def answer_offer(self, dispute_id, answer, **details):
+        """`answer` is accept or decline. Returns the id of the refund, if there is one."""
+        return self.post(f"disputes/{dispute_id}/offer", answer=answer, **details)["refund_id"]
+
+    def escalate_dispute(self, dispute_id, **details):
+        self.post(f"disputes/{dispute_id}/escalate", **details)
 
     def approve(self, order_id):
         self.post(f"orders/{order_id}/approve")

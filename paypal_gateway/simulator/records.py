@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+from pydantic import Field
+
+from .messages import Json
 from .money import Money
 from .store import Record
 
@@ -12,6 +15,7 @@ CaptureStatus = Literal["COMPLETED", "PENDING", "DECLINED"]
 RefundStatus = Literal["COMPLETED", "PENDING", "FAILED"]
 RefundOrigin = Literal["merchant", "reversal", "chargeback"]
 PostingStatus = Literal["S", "P", "D", "V"]
+Turn = Literal["SELLER", "BUYER", "PAYPAL"]
 DisputeOutcome = Literal["RESOLVED_BUYER_FAVOUR", "RESOLVED_SELLER_FAVOUR", "RESOLVED_WITH_PAYOUT", "CANCELED_BY_BUYER"]
 
 
@@ -99,16 +103,43 @@ class Refund(Record):
     other_app: bool  # Made outside this app, on a sale that another app took.
 
 
+@dataclass(frozen=True)
+class Message:
+    posted_by: Literal["BUYER", "SELLER"]
+    at: datetime
+    content: str
+
+
+@dataclass(frozen=True)
+class OfferStep:
+    event: Literal["PROPOSED", "ACCEPTED", "DENIED"]
+    at: datetime
+    offer_type: str
+    amount: Money | None
+    note: str | None
+    invoice_id: str | None
+
+
 class Dispute(Record):
     updated_at: datetime
     capture_id: str
     buyer_transaction_id: str
     amount: Money
     reason: str
-    message: str
-    chargeback: bool
+    chargeback: bool  # Raised through the buyer's bank. A claim at PayPal has that stage too.
+    stage: Literal["INQUIRY", "CHARGEBACK"]
+    turn: Turn = "SELLER"
+    turn_began_at: datetime
+    messages: list[Message]
+    offers: list[OfferStep] = Field(default_factory=list)
+    evidences: list[Json] = Field(default_factory=list)
     outcome: DisputeOutcome | None = None
     amount_refunded: Money | None = None
+
+    @property
+    def open_offer(self) -> OfferStep | None:
+        negotiating = self.outcome is None and self.stage == "INQUIRY"
+        return self.offers[-1] if negotiating and self.offers and self.offers[-1].event == "PROPOSED" else None
 
 
 class Movement(Record):

@@ -14,6 +14,12 @@ import httpx
 PATIENCE = 10
 HOUR = 3600
 DAY = 24 * HOUR
+PDF = b"%PDF-1.4\r\n\r\n--\xff\r\n"
+PROOF = {
+    "evidence_type": "PROOF_OF_FULFILLMENT",
+    "evidence_info": {"tracking_info": [{"carrier_name": "UPS", "tracking_number": "1Z999"}]},
+    "notes": "سُلّم الطلب",
+}
 
 
 def usd(value):
@@ -94,6 +100,14 @@ class Shop:
     def dispute(self, capture_id, **details):
         details = {"reason": "MERCHANDISE_OR_SERVICE_NOT_RECEIVED", "message": "Nothing came."} | details
         return self.control("disputes", capture_id=capture_id, **details)["dispute_id"]
+
+    def answer(self, dispute_id, action, *, key=None, **body):
+        return self.call("POST", f"/v1/customer/disputes/{dispute_id}/{action}", key=key, json=body)
+
+    def prove(self, dispute_id, entries=(PROOF,), *, files=None):
+        parts = {"input": (None, json.dumps({"evidences": entries}), "application/json")}
+        parts |= {f"file{number}": file for number, file in enumerate((files or {}).items(), 1)}
+        return self.call("POST", f"/v1/customer/disputes/{dispute_id}/provide-evidence", files=parts)
 
     def refund(self, capture_id, value="10.00", *, key=None, **fields):
         body = {"amount": usd(value)} if value else {}

@@ -7,7 +7,7 @@ import pytest
 from paypal_gateway.simulator import api
 from paypal_gateway.simulator.api.payout_items import ItemStatus
 from tests.openapi import check_request, check_response
-from tests.simulator.support import DAY, ago, link, ok, usd
+from tests.simulator.support import DAY, PDF, ago, link, ok, usd
 
 ARABIC_SALE = {
     "payer_name": "مشترٍ تجريبي",
@@ -106,6 +106,12 @@ def play_disputes(shop):
     shop.get(link(shop.get("/v1/customer/disputes", page_size=1).json(), "next"))
     shop.get("/v1/customer/disputes", page_size=51)
     shop.get("/v1/customer/disputes/PP-D-0")
+    dispute_id = shop.dispute(shop.sell())
+    shop.prove(dispute_id, files={"label.pdf": PDF})
+    shop.answer(dispute_id, "send-message", message="نعتذر")
+    shop.answer(dispute_id, "make-offer", note="Another?", offer_type="REPLACEMENT_WITHOUT_REFUND")
+    shop.get(f"/v1/customer/disputes/{dispute_id}")
+    shop.answer(dispute_id, "accept-claim", note="نعتذر")
 
 
 def play_payouts(shop):

@@ -1,7 +1,31 @@
 """PayPal's API, a module per area. Each holds the area's rules, its wire format and its routes."""
 
-from . import captures, disputes, event_log, oauth, orders, payouts, refunds, reporting, verification, webhooks
+from . import (
+    captures,
+    dispute_actions,
+    disputes,
+    event_log,
+    oauth,
+    orders,
+    payouts,
+    refunds,
+    reporting,
+    verification,
+    webhooks,
+)
 
-_AREAS = (oauth, orders, captures, refunds, payouts, disputes, reporting, webhooks, event_log, verification)
+_AREAS = (
+    oauth,
+    orders,
+    captures,
+    refunds,
+    payouts,
+    disputes,
+    dispute_actions,
+    reporting,
+    webhooks,
+    event_log,
+    verification,
+)
 
 ROUTES = [route for area in _AREAS for route in area.routes]

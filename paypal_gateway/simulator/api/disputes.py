@@ -11,9 +11,9 @@ from ..errors import invalid
 from ..events import announce
 from ..inputs import Input, Instant, read_query
 from ..messages import Json, Response, json_response, present
-from ..records import Account, Capture, Dispute, DisputeOutcome, Order
+from ..records import Account, Capture, Dispute, DisputeOutcome, OfferStep, Order, Turn
 from ..routing import Routes
-from . import captures
+from . import captures, dispute_options
 from .paging import newest_first
 
 routes = Routes()
@@ -24,6 +24,11 @@ _TIME_TO_RESPOND = timedelta(days=20)
 State = Literal[
     "OPEN_INQUIRIES", "REQUIRED_ACTION", "REQUIRED_OTHER_PARTY_ACTION", "UNDER_PAYPAL_REVIEW", "APPEALABLE", "RESOLVED"
 ]
+_STATUS_AND_STATE: dict[Turn, tuple[str, State]] = {
+    "SELLER": ("WAITING_FOR_SELLER_RESPONSE", "REQUIRED_ACTION"),
+    "BUYER": ("WAITING_FOR_BUYER_RESPONSE", "REQUIRED_OTHER_PARTY_ACTION"),
+    "PAYPAL": ("UNDER_REVIEW", "UNDER_PAYPAL_REVIEW"),
+}
 
 
 class DisputeQuery(Input):
@@ -81,7 +86,14 @@ def resolve(call: Call, dispute: Dispute, outcome: DisputeOutcome, *, at: dateti
     record(call, dispute, "RESOLVED", notify=notify)
 
 
-def record(call: Call, dispute: Dispute, change: Literal["CREATED", "RESOLVED"], *, notify: bool) -> None:
+def pass_turn(call: Call, dispute: Dispute, turn: Turn, *, notify: bool = True) -> None:
+    if turn != dispute.turn:
+        dispute.turn, dispute.turn_began_at = turn, call.now
+    dispute.updated_at = call.now
+    record(call, dispute, "UPDATED", notify=notify)
+
+
+def record(call: Call, dispute: Dispute, change: Literal["CREATED", "UPDATED", "RESOLVED"], *, notify: bool) -> None:
     call.store.save(dispute)
     if notify:
         announce(
@@ -111,32 +123,67 @@ def render(call: Call, dispute: Dispute) -> Json:
         seller={"merchant_id": call.fetch(Account, dispute.account).merchant_id},
     )
     refunded = dispute.amount_refunded.wire() if dispute.amount_refunded else None
-    return _render_summary(call, dispute) | present(
+    summary = _render_summary(call, dispute)
+    actions = dispute_options.actions(dispute)
+    path = f"/v1/customer/disputes/{dispute.id}"
+    summary["links"] += [call.link(action, f"{path}/{action.replace('_', '-')}", "POST") for action in actions]
+    wanted = dispute_options.evidence_types(dispute) if actions else []
+    requested = [{"evidence_type": each, "source": "REQUESTED_FROM_SELLER"} for each in wanted]
+    return summary | present(
         disputed_transactions=[transaction],
         messages=[
-            {"posted_by": "BUYER", "time_posted": in_milliseconds(dispute.created_at), "content": dispute.message}
+            {"posted_by": message.posted_by, "time_posted": in_milliseconds(message.at), "content": message.content}
+            for message in dispute.messages
         ],
+        evidences=requested + dispute.evidences or None,
+        offer=_render_offer(dispute) if dispute.offers else None,
+        refund_details={"allowed_refund_amount": captures.remaining(call, capture).wire()} if actions else None,
+        allowed_response_options=dispute_options.response_options(dispute) or None,
         dispute_outcome=present(outcome_code=dispute.outcome, amount_refunded=refunded) or None,
     )
 
 
+def _render_offer(dispute: Dispute) -> Json:
+    latest = dispute.offers[-1]
+    return present(
+        buyer_requested_amount=dispute.amount.wire(),
+        seller_offered_amount=latest.amount.wire() if latest.amount else None,
+        offer_type=latest.offer_type,
+        history=[_render_offer_step(step) for step in dispute.offers],
+    )
+
+
+def _render_offer_step(step: OfferStep) -> Json:
+    return present(
+        offer_time=in_milliseconds(step.at),
+        actor="SELLER" if step.event == "PROPOSED" else "BUYER",
+        event_type=step.event,
+        offer_type=step.offer_type,
+        offer_amount=step.amount.wire() if step.amount else None,
+        notes=step.note,
+    )
+
+
 def _render_summary(call: Call, dispute: Dispute) -> Json:
+    waiting_for = None if dispute.outcome else dispute.turn
+    due = in_milliseconds(dispute.turn_began_at + _TIME_TO_RESPOND)
     return present(
         dispute_id=dispute.id,
         create_time=in_milliseconds(dispute.created_at),
         update_time=in_milliseconds(dispute.updated_at),
         reason=dispute.reason,
-        status="RESOLVED" if dispute.outcome else "WAITING_FOR_SELLER_RESPONSE",
+        status="RESOLVED" if dispute.outcome else _STATUS_AND_STATE[dispute.turn][0],
         dispute_amount=dispute.amount.wire(),
-        dispute_life_cycle_stage="CHARGEBACK" if dispute.chargeback else "INQUIRY",
+        dispute_life_cycle_stage=dispute.stage,
         dispute_channel="EXTERNAL" if dispute.chargeback else "INTERNAL",
-        seller_response_due_date=None if dispute.outcome else in_milliseconds(dispute.created_at + _TIME_TO_RESPOND),
+        seller_response_due_date=due if waiting_for == "SELLER" else None,
+        buyer_response_due_date=due if waiting_for == "BUYER" else None,
         links=[call.link("self", f"/v1/customer/disputes/{dispute.id}")],
     )
 
 
 def _state(dispute: Dispute) -> State:
-    return "RESOLVED" if dispute.outcome else "REQUIRED_ACTION"
+    return "RESOLVED" if dispute.outcome else _STATUS_AND_STATE[dispute.turn][1]
 
 
 def _read_query(call: Call) -> DisputeQuery:

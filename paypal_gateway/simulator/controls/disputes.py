@@ -1,16 +1,17 @@
-"""A buyer opens a dispute, and PayPal decides it."""
+"""A buyer opens a dispute and answers the seller, and PayPal decides it."""
 
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from .. import ids
-from ..api import captures, disputes, refunds
+from ..api import captures, dispute_actions, disputes, refunds
 from ..call import Call
 from ..errors import unprocessable
 from ..inputs import read_body
 from ..messages import Response, json_response
-from ..records import Capture, Dispute, DisputeOutcome, RefundOrigin
+from ..records import Capture, Dispute, DisputeOutcome, Message, RefundOrigin
 from ..routing import Routes
 from .fields import Backdatable, Notifying
 
@@ -35,6 +36,14 @@ class Complaint(Backdatable):
     chargeback: bool = False
 
 
+class Reply(Notifying):
+    message: Annotated[str, Field(min_length=1, max_length=2000)]
+
+
+class OfferAnswer(Notifying):
+    answer: Literal["accept", "decline"]
+
+
 class Decision(Notifying):
     outcome: DisputeOutcome
 
@@ -55,7 +64,9 @@ def open_dispute(call: Call) -> Response:
         buyer_transaction_id=ids.resource_id(),
         amount=refunds.require_balance(call, capture),
         reason=asked.reason,
-        message=asked.message,
+        messages=[Message("BUYER", at, asked.message)],
+        stage="CHARGEBACK" if asked.chargeback else "INQUIRY",
+        turn_began_at=at,
         chargeback=asked.chargeback,
     )
     disputes.record(call, dispute, "CREATED", notify=asked.notify)
@@ -65,9 +76,7 @@ def open_dispute(call: Call) -> Response:
 @routes.control("POST /_sim/disputes/{dispute_id}/resolve")
 def resolve_dispute(call: Call, dispute_id: str) -> Response:
     asked = read_body(call.request, Decision)
-    dispute = call.fetch(Dispute, dispute_id)
-    if dispute.outcome:
-        raise unprocessable("ALREADY_RESOLVED", f"The dispute ended as {dispute.outcome}.")
+    dispute = _unresolved(call, dispute_id)
     capture = call.fetch(Capture, dispute.capture_id)
     left = captures.remaining(call, capture)
     refund_id = None
@@ -78,3 +87,54 @@ def resolve_dispute(call: Call, dispute_id: str) -> Response:
     else:
         disputes.resolve(call, dispute, asked.outcome, at=call.now, notify=asked.notify)
     return json_response({"dispute_id": dispute.id, "refund_id": refund_id})
+
+
+@routes.control("POST /_sim/disputes/{dispute_id}/reply")
+def reply(call: Call, dispute_id: str) -> Response:
+    asked = read_body(call.request, Reply)
+    dispute = _inquiry(call, dispute_id)
+    dispute.messages.append(Message("BUYER", call.now, asked.message))
+    disputes.pass_turn(call, dispute, "SELLER", notify=asked.notify)
+    return json_response({"dispute_id": dispute.id})
+
+
+@routes.control("POST /_sim/disputes/{dispute_id}/escalate")
+def escalate(call: Call, dispute_id: str) -> Response:
+    asked = read_body(call.request, Notifying)
+    dispute = _inquiry(call, dispute_id)
+    dispute.stage = "CHARGEBACK"
+    disputes.pass_turn(call, dispute, "SELLER", notify=asked.notify)
+    return json_response({"dispute_id": dispute.id})
+
+
+@routes.control("POST /_sim/disputes/{dispute_id}/offer")
+def answer_offer(call: Call, dispute_id: str) -> Response:
+    asked = read_body(call.request, OfferAnswer)
+    dispute = _inquiry(call, dispute_id)
+    offer = dispute.open_offer
+    if offer is None:
+        raise unprocessable("NO_OFFER", "No offer is waiting for the buyer.")
+    accepted = asked.answer == "accept"
+    dispute.offers.append(replace(offer, event="ACCEPTED" if accepted else "DENIED", at=call.now, note=None))
+    refund_id = None
+    if accepted:
+        refund_id = dispute_actions.concede(
+            call, dispute, offer.amount, invoice_id=offer.invoice_id, notify=asked.notify
+        )
+    else:
+        disputes.pass_turn(call, dispute, "SELLER", notify=asked.notify)
+    return json_response({"dispute_id": dispute.id, "refund_id": refund_id})
+
+
+def _unresolved(call: Call, dispute_id: str) -> Dispute:
+    dispute = call.fetch(Dispute, dispute_id)
+    if dispute.outcome:
+        raise unprocessable("ALREADY_RESOLVED", f"The dispute ended as {dispute.outcome}.")
+    return dispute
+
+
+def _inquiry(call: Call, dispute_id: str) -> Dispute:
+    dispute = _unresolved(call, dispute_id)
+    if dispute.stage != "INQUIRY":
+        raise unprocessable("NOT_AN_INQUIRY", "The dispute is past the stage at which buyer and seller talk.")
+    return dispute
