@@ -16,6 +16,7 @@ from approvals.documents import ActionDocument, action_document
 from merchants.rest import Error, ShopAPIView, answer
 from merchants.roles import Permission
 from merchants.schemas import Strict
+from merchants.wording import render
 from paypal_gateway.connections import active_connection
 from paypal_gateway.models import Payment
 from paypal_gateway.selectors import mirrored
@@ -32,6 +33,7 @@ class TurnDocument(BaseModel):
     conversation: UUID
     status: Turn.Status
     planner: Turn.Planner
+    fallback: str | None = Field(description="Why the built-in planner answered in the model's place.")
     language: str
     reply: str
     actions: list[ActionDocument]
@@ -64,12 +66,14 @@ def _document(turn: Turn) -> TurnDocument:
     steps = list(turn.steps.all())
     payments = (mirrored(Payment, active_connection(), capture_id) for capture_id in turn.candidates)
     with translation.override(turn.language):
-        actions = [action_document(step.action) for step in steps if step.action]
+        actions = [action_document(action) for action in dict.fromkeys(step.action for step in steps) if action]
+        fallback = render(turn.fallback) if turn.fallback else None
     return TurnDocument(
         id=turn.pk,
         conversation=turn.conversation_id,
         status=Turn.Status(turn.status),
         planner=Turn.Planner(turn.planner),
+        fallback=fallback,
         language=turn.language,
         reply=reply_to(turn),
         actions=actions,

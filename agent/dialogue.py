@@ -7,8 +7,8 @@ from datetime import timedelta
 from functools import cached_property
 from typing import Self
 
-from agent.models import Turn
-from agent.parser import Reading, Refusal, read, read_ordinal
+from agent.models import Step, Turn
+from agent.parser import Reading, Refusal, read, read_ordinal, terms_in
 from merchants.text import fold
 
 # After this long, a bare "50" is more likely a slip than the answer to a forgotten question.
@@ -41,9 +41,16 @@ class Dialogue:
         return "\n".join(turn.message for turn in self.turns)
 
     @cached_property
+    def own_words(self) -> str:
+        return "\n".join(terms_in(turn.message).own_text for turn in self.turns)
+
+    @cached_property
     def customer_text(self) -> str:
         texts = (text for turn in self.turns for text in (turn.customer_text, *read([turn.message]).quoted))
         return "\n".join(filter(None, texts))
+
+    def steps(self) -> list[Step]:
+        return list(Step.objects.filter(request=self.turns[0]).select_related("action").order_by("pk"))
 
     def naming_target_of(self, command_number: int) -> Turn | None:
         return next((turn for turn in reversed(self.turns) if turn.names_target_of == command_number), None)

@@ -4,6 +4,7 @@ from uuid import UUID, uuid4, uuid5
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from agent.models import Mode
 from agent.services import MAX_MESSAGE
 from merchants.forms import PageForm, TextField
 from merchants.models import Member
@@ -36,3 +37,7 @@ class MessageForm(PageForm):
         """The same words from one form are one turn. Words that were changed after a lost answer are another."""
         sent = self.cleaned_data
         return uuid5(sent["turn_id"], repr((member.pk, sent["message"], sent["customer_text"])))
+
+
+class ModeForm(PageForm):
+    mode = forms.ChoiceField(label=_("Who plans for this shop"), choices=Mode, widget=forms.RadioSelect)

@@ -2,5 +2,5 @@
 
 from merchants.jobs.scheduling import JobType, Queue
 
-PLAN = JobType("agent.offline.planner.plan", Queue.PLANNER)
-PROPOSE = JobType("agent.provenance.propose_step", Queue.DECIDER)
+PLAN = JobType("agent.planning.plan", Queue.PLANNER)
+PROPOSE = JobType("agent.provenance.deciding.propose_step", Queue.DECIDER)

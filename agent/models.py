@@ -3,7 +3,12 @@ import uuid
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
+from agent.llm.messages import Reply
+from approvals.catalogue import TOOLS
+from approvals.catalogue.arguments import Arguments
+from approvals.catalogue.terms import essence
 from approvals.models import Action
 from merchants.models import Member
 from merchants.tenancy import ShopOwned
@@ -47,7 +52,13 @@ class Turn(ShopOwned):
     asks_target_of = models.PositiveSmallIntegerField(null=True)
     candidates = models.JSONField(default=list)  # Capture ids to pick from.
     about = models.CharField(max_length=64, blank=True)  # The payment that the question concerns, when that is known.
-    looked_up = models.JSONField(default=list)
+    looked_up = models.JSONField(default=dict)  # When each id was first asked of PayPal.
+
+    fallback = models.JSONField(null=True)  # Why the built-in planner answered in the model's place.
+    retries = models.PositiveSmallIntegerField(default=0)
+    model_says = models.TextField(blank=True)
+    writing = models.TextField(blank=True)  # From a call with no tools that read third-party text, and so is such text.
+    is_kept_from_model = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["conversation", "number"], name="turn_number_is_unique")]
@@ -59,6 +70,7 @@ class Step(ShopOwned):
     turn = models.ForeignKey(Turn, on_delete=models.CASCADE, related_name="steps")
     request = models.ForeignKey(Turn, on_delete=models.CASCADE, related_name="+")  # The turn that began it.
     number = models.PositiveSmallIntegerField()
+    command = models.PositiveSmallIntegerField(null=True)  # Which of the parser's commands it carries out, if any.
     tool = models.CharField(max_length=64)
     arguments = models.JSONField()
     created_at = models.DateTimeField(default=timezone.now)
@@ -68,4 +80,61 @@ class Step(ShopOwned):
 
     class Meta:
         ordering = ["number"]
-        constraints = [models.UniqueConstraint(fields=["request", "number"], name="one_step_per_command")]
+        constraints = [
+            models.UniqueConstraint(fields=["turn", "number"], name="step_number_is_unique"),
+            models.UniqueConstraint(fields=["request", "command"], name="one_step_per_command"),
+        ]
+
+    def is_the_call(self, tool: str, arguments: Arguments) -> bool:
+        if tool != self.tool:
+            return False
+        own = TOOLS[tool].parse(self.arguments)
+        return essence(own, with_required_prose=True) == essence(arguments, with_required_prose=True)
+
+
+class Round(ShopOwned):
+    """One reply of a model, and what became of each of its calls, by the call's id."""
+
+    turn = models.ForeignKey(Turn, on_delete=models.CASCADE, related_name="rounds")
+    number = models.PositiveSmallIntegerField()
+    reply = models.JSONField()
+    steps = models.JSONField(default=dict)  # A step's number.
+    errors = models.JSONField(default=dict)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["turn", "number"], name="round_number_is_unique")]
+
+    def read(self) -> Reply:
+        return Reply.model_validate(self.reply)
+
+
+class Mode(models.TextChoices):
+    MODEL = "model", _("Use the model, and the built-in planner when the model is down or over budget")
+    MODEL_ONLY = "model_only", _("Use the model, and do nothing when it is down or over budget")
+    BUILT_IN = "built_in", _("Use the built-in planner, and send none of the shop's text to a model")
+
+
+class Preference(ShopOwned):
+    mode = models.CharField(max_length=16, choices=Mode)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["shop"], name="one_preference_per_shop")]
+
+
+class Usage(ShopOwned):
+    day = models.DateField()
+    calls = models.PositiveIntegerField(default=0)
+    tokens = models.PositiveBigIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["shop", "day"], name="one_usage_per_day")]
+
+
+class EndpointState(models.Model):
+    """What is known of one model at one address. It belongs to no shop."""
+
+    key = models.CharField(primary_key=True, max_length=64)
+    dialect = models.JSONField(default=dict)
+    failures = models.PositiveIntegerField(default=0)  # In a row.
+    open_until = models.DateTimeField(null=True)

@@ -1,4 +1,4 @@
-"""What the built-in planner says, and where each term of a proposal came from."""
+"""What the chat says, and where each term of a proposal came from."""
 
 from django.utils.translation import gettext_lazy as _
 
@@ -53,9 +53,42 @@ FROM_CUSTOMER_TEXT = phrase("chat.from_customer_text", _("These payments fit the
 NOTHING_LEFT = phrase("chat.nothing_left", _("That comes to nothing on this payment, so I did nothing."))
 UNKNOWN_ID = phrase("chat.unknown_id", _("I found nothing with the id {id} in this shop's PayPal account."))
 NO_ANSWER = phrase("chat.no_answer", _("PayPal has not answered about {id} yet. Try again shortly."))
-LEFT_UNDONE = phrase("chat.left_undone", _("I stopped there. Requests left undone: {count}. Ask for them again."))
+LEFT_UNDONE = phrase(
+    "chat.left_undone", _("I stopped there. Requests left undone: {count} ({requests}). Ask for them again.")
+)
+NTH_REQUEST = phrase("chat.nth_request", _("request {number} of your message"))
 TOO_MANY = phrase("chat.too_many", _("That is more than {count} requests at once, so I did nothing. Send fewer."))
 BROKE = phrase("chat.broke", _("Something went wrong, so I stopped. Check the cards here before you ask again."))
+OVERRIDE = phrase(
+    "chat.override",
+    _("The shop's policy cannot be switched off from the chat, so I did nothing. This attempt is in the log."),
+)
+CHOOSE_FIRST = phrase(
+    "chat.choose_first",
+    _("That leaves me a choice of amounts or payees. Which do you mean? Ask again with just that one."),
+)
+INSTRUCTING_TEXT = phrase(
+    "warning.instructing_text",
+    _("The customer's text gives orders to an assistant, or claims an approval. It was not obeyed. Do not trust it."),
+)
+
+STOPPED_HERE = phrase("chat.stopped_here", _("I stopped there. If you asked for more, ask for it again."))
+OUT_OF_STEPS = phrase("chat.out_of_steps", _("I stopped after {count} steps. Ask again for anything that is left."))
+NOT_PROPOSED = phrase("chat.not_proposed", _("The model proposed nothing, so nothing was done. Try other words."))
+NOTHING_DONE = phrase("chat.nothing_done", _("I did nothing. Tell me what you need, with the amount and the payment."))
+GARBLED = phrase("chat.garbled", _("The model's reply was cut off or could not be read, so I did not act on it."))
+FILTERED = phrase(
+    "chat.filtered", _("Sorry, the model's content filter stopped this message. Please ask in other words.")
+)
+MODEL_DOWN = phrase("model.down", _("The model is not answering."))
+MODEL_OFF = phrase("model.off", _("This shop does not use a model."))
+MODEL_DECLINED = phrase("model.declined", _("The model did not take this request."))
+OVER_BUDGET = phrase("model.over_budget", _("Today's budget for the model is used up."))
+TOO_LONG_FOR_MODEL = phrase("model.too_long", _("This is too long for the model."))
+STOOD_IN = phrase("chat.stood_in", _("{cause} The built-in planner answered instead."))
+NO_STAND_IN = phrase(
+    "chat.no_stand_in", _("{cause} The shop's owner chose that I stop when this happens. Try later, or use a form.")
+)
 
 TYPED = phrase("source.typed", _("you typed it"))
 PICKED = phrase("source.picked", _("you picked it"))
@@ -71,3 +104,9 @@ COMPUTED = phrase("source.computed", _("worked out from the payment"))
 IN_WORDS = phrase("source.words", _("read from your words"))
 ONE_OF_SEVERAL = phrase("source.one_of_several", _("one of several amounts in your message"))
 PASTED = phrase("source.pasted", _("pasted, not typed"))
+A_NUMBER = phrase("source.number", _("a number in your message, which may not be an amount"))
+EARLIER = phrase("source.earlier", _("from an earlier message of yours"))
+LISTED = phrase("source.listed", _("from the list of payees"))
+FROM_THE_RECORDS = phrase("source.records", _("chosen by the model from the shop's records"))
+CHOSEN_BY_MODEL = phrase("source.model_choice", _("chosen by the model"))
+WRITTEN_BY_MODEL = phrase("source.model_text", _("written by the model"))

@@ -7,6 +7,7 @@ from uuid import UUID, uuid4
 
 from django.db.models import QuerySet
 
+from agent.dialogue import Dialogue
 from agent.models import Step, Turn
 from approvals.catalogue import READ_TOOLS
 from approvals.presenters.cards import Card, cards_of
@@ -16,6 +17,7 @@ from merchants.models import Member
 from merchants.pages import version_of
 from merchants.wording import Message
 from paypal_gateway.connections import active_connection
+from policy.signals.scanner import scan
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,8 +40,12 @@ class Exchange:
     language: str
     message: str
     customer_text: str
+    has_instructing_text: bool
     answers: list[Answer]
     remark: Message | None
+    fallback: Message | None
+    model_says: str
+    writing: str
     about: Sale | None
     candidates: list[Sale]
     next_turn_id: UUID = field(default_factory=uuid4)
@@ -66,7 +72,11 @@ def _exchange(turn: Turn, cards: dict[UUID, Card], sales: dict[str, Sale]) -> Ex
         language=turn.language,
         message=turn.message,
         customer_text=turn.customer_text,
+        has_instructing_text=bool(scan(Dialogue((turn,)).customer_text)),
         answers=answers,
+        fallback=turn.fallback,
+        model_says=turn.model_says,
+        writing=turn.writing,
         remark=turn.remark,
         about=sales.get(turn.about),
         candidates=[sales[one] for one in turn.candidates if one in sales],

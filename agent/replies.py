@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from django.utils import translation
+from django.utils.translation import gettext_lazy as _
 
 from agent.models import Step, Turn
 from approvals.catalogue import READ_TOOLS, sentence_of
@@ -10,12 +11,16 @@ from approvals.models import Action
 from approvals.states import State
 from merchants.wording import render
 
+WRITING = _("Written by the model from a customer's text. Check it before you rely on it.")
+
 
 def reply_to(turn: Turn) -> str:
     """In the language that it was asked in."""
     with translation.override(turn.language):
         lines = [line for step in turn.steps.all() if (line := _about_step(step))]
-        return "\n".join([*lines, *([render(turn.remark)] if turn.remark else [])])
+        writing = f"{WRITING}\n{turn.writing}" if turn.writing else ""
+        closing = [turn.model_says, writing, *(render(one) for one in (turn.remark, turn.fallback) if one)]
+        return "\n".join([*lines, *filter(None, closing)])
 
 
 def _about_step(step: Step) -> str:

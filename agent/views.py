@@ -1,8 +1,9 @@
-"""The chat."""
+"""The chat, and who plans for it."""
 
 from uuid import UUID
 
 from django.conf import settings
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -11,8 +12,10 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import replace_url
 
-from agent.forms import MessageForm
-from agent.models import Conversation, Turn
+from agent.forms import MessageForm, ModeForm
+from agent.model.budget import used_today
+from agent.model.preferences import chosen_mode, set_mode
+from agent.models import Conversation, Mode, Turn
 from agent.presenters import Exchange, exchanges_of
 from agent.selectors import conversation_of, turn_of
 from agent.services import start_turn
@@ -47,6 +50,24 @@ def turn(request: ShopRequest, turn_id: UUID) -> HttpResponse:
     if request.GET.get("seen") == exchange.version:
         return unchanged()
     return fragments(request, "agent/reply.html", {"exchange": exchange})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@shop_page()
+def planner(request: ShopRequest) -> HttpResponse:
+    form = ModeForm(request.POST if request.method == "POST" else None, initial={"mode": chosen_mode()})
+    if form.is_valid():
+        set_mode(member=request.member, mode=Mode(form.cleaned_data["mode"]))
+        messages.success(request, _("Saved. It holds from the next message on."))
+        return redirect("planner", request.shop.pk)
+    context = {
+        "form": form,
+        "mode": chosen_mode(),
+        "model": settings.LLM,
+        "usage": used_today(),
+        "may_choose": request.member.can(Permission.SET_POLICY),
+    }
+    return render(request, "agent/planner.html", context, status=400 if form.is_bound else 200)
 
 
 def _send(request: ShopRequest, conversation: Conversation | None) -> HttpResponse:

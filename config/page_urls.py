@@ -19,6 +19,7 @@ _in_a_shop = [
     path("chat", agent.chat, name="chat"),
     path("chat/new", agent.chat, {"anew": True}, name="new_chat"),
     path("chat/<uuid:conversation_id>", agent.chat, name="conversation"),
+    path("planner", agent.planner, name="planner"),
     path("turns/<uuid:turn_id>", agent.turn, name="turn"),
     path("approvals", lists.approvals, name="approvals"),
     path("attention", lists.attention, name="attention"),

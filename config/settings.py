@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import environ
 
 from config import keys, paths
+from config.model_settings import ModelSettings
 from config.processes import programs
 
 env = environ.Env()
@@ -20,6 +21,7 @@ DEMO: bool = env.bool("TILLGUARD_DEMO", False)
 ALLOW_LIVE: bool = env.str("TILLGUARD_ALLOW_LIVE", "") == "1"
 SIMULATOR_URL: str = env.str("TILLGUARD_SIMULATOR_URL", "http://127.0.0.1:8001").rstrip("/")
 PUBLIC_URL: str = env.str("TILLGUARD_PUBLIC_URL", "http://127.0.0.1:8000").rstrip("/")
+LLM = ModelSettings.read(env)
 
 DEBUG = False
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", urlsplit(PUBLIC_URL).hostname or ""]
@@ -99,7 +101,13 @@ DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 WEB_THREADS: int = programs.WEB_THREADS
-WORKERS: dict[str, int] = {"decider": 1, "planner": 2, "executor": env.int("TILLGUARD_EXECUTOR_WORKERS", 4)}
+WORKERS: dict[str, int] = {
+    "decider": 1,
+    "planner": env.int("TILLGUARD_PLANNER_WORKERS", 4 if LLM.model else 2),
+    "executor": env.int("TILLGUARD_EXECUTOR_WORKERS", 4),
+}
+# A planner's job makes one call of the model at most.
+_timeouts = dict.fromkeys(WORKERS, 45) | {"planner": 45 + LLM.timeout}
 Q_CLUSTER = {
     "name": "tillguard",
     "orm": "default",
@@ -113,7 +121,10 @@ Q_CLUSTER = {
     "scheduler": False,
     "recycle": 20_000,
     "log_level": "WARNING",
-    "ALT_CLUSTERS": {queue: {"workers": workers} for queue, workers in WORKERS.items()},
+    "ALT_CLUSTERS": {
+        queue: {"workers": WORKERS[queue], "timeout": timeout, "retry": 2 * timeout + 30}
+        for queue, timeout in _timeouts.items()
+    },
 }
 
 AUTH_USER_MODEL = "merchants.User"

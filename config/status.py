@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from agent.model.standing import Standing, standing
 from approvals.presenters.inboxes import INBOXES
 from config.health import stopped_queues
 from merchants.models import Member
@@ -15,6 +16,7 @@ from paypal_gateway.sync.freshness import progress
 @dataclass(frozen=True, kw_only=True)
 class Status:
     environment: Environment | None
+    planner: Standing
     unread: int
     waiting: int
     needing_attention: int
@@ -33,6 +35,7 @@ def status_for(member: Member) -> Status:
     back_fill = progress(connection) if connection else None
     return Status(
         environment=Environment(connection.environment) if connection else None,
+        planner=standing(),
         unread=unread(member).count(),
         waiting=INBOXES["approval"]().count(),
         needing_attention=INBOXES["attention"]().count(),

@@ -1,5 +1,6 @@
 """A command as a tool call, with the source of each term. Code does all the arithmetic."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
@@ -9,18 +10,20 @@ from django.utils import timezone
 from agent import phrases
 from agent.dialogue import Dialogue
 from agent.offline.mentions import just_shown
-from agent.offline.targets import find_target
+from agent.offline.targets import Undecided, find_target
 from agent.parser import Command, Doubt, Question
+from agent.steps import LISTED_IN_CHAT
 from approvals.balances import balance_of
-from approvals.catalogue import TOOLS
-from approvals.catalogue.base import ReadTool
+from approvals.catalogue import TOOLS, WRITE_TOOLS
+from approvals.catalogue.base import NotInMirror, ReadTool
 from approvals.decisions.judging import compiled
+from merchants.errors import Invalid
 from merchants.money import Money
 from merchants.wording import Message, Phrase
+from paypal_gateway.connections import active_connection
 from paypal_gateway.models import Connection, Order, Payment, Refund
 from policy.services import active_version
 
-_LISTED_IN_CHAT = 10
 _LONGEST_LISTING = 3660
 
 
@@ -68,11 +71,19 @@ def call_for(dialogue: Dialogue, number: int, connection: Connection) -> Call:
     texts["query"] = command.search
     call.arguments |= {name: " ".join(text.split()) for name, text in texts.items() if text and name in fields}
     if "page_size" in fields:
-        call.arguments["page_size"] = _LISTED_IN_CHAT
+        call.arguments["page_size"] = LISTED_IN_CHAT
     if command.days and "start_date" in fields:
         first_day = timezone.localdate() - timedelta(days=min(command.days, _LONGEST_LISTING) - 1)
         call.arguments["start_date"] = first_day.isoformat()
     return call
+
+
+def in_a_few_words(dialogue: Dialogue, number: int) -> Message:
+    """A command that was not carried out, as fully as it can be said."""
+    with suppress(Undecided, Incomplete, Pointless, NotInMirror, Invalid, KeyError):
+        call = call_for(dialogue, number, active_connection())
+        return WRITE_TOOLS[call.tool].sentence(WRITE_TOOLS[call.tool].parse(call.arguments))
+    return phrases.NTH_REQUEST(number=number + 1)
 
 
 def _tool_for(command: Command, connection: Connection) -> str:

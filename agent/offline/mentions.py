@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from django.db.models import Q
+
 from agent.dialogue import ANSWER_WITHIN, Dialogue, ids_typed_in
 from agent.models import Step
 from paypal_gateway.models import Connection, Order
@@ -22,13 +24,15 @@ def mentions_before(dialogue: Dialogue, number: int, connection: Connection) -> 
     """Up to this command of the dialogue, the latest first."""
     request = dialogue.turns[0]
     turns = list(request.conversation.turns.filter(number__lte=dialogue.turns[-1].number).order_by("-number"))
-    steps = Step.objects.filter(turn__in=turns).exclude(request=request, number__gte=number).select_related("action")
+    # A model's own steps towards this very request cannot say what the operator meant by it.
+    earlier = ~Q(request=request) | Q(command__lt=number)
+    steps = Step.objects.filter(earlier, turn__in=turns).select_related("action")
     typed = {paypal_id for turn in turns for paypal_id in ids_typed_in(turn.message)}
 
     # The dialogue's own last turn is left out: what it offers depends on this very answer.
     mentions = [Mention(one, "capture_id") for turn in turns[1:] for one in (*turn.candidates, turn.about) if one]
     for step in steps.order_by("-pk"):
-        is_step_before = step.request_id == request.pk and step.number == number - 1
+        is_step_before = step.request_id == request.pk and step.command == number - 1
         mentions += (replace(mention, in_step_before=is_step_before) for mention in _in_step(step))
     mentions += (Mention(one, None) for one in sorted(typed - {mention.paypal_id for mention in mentions}))
     mentions = [replace(mention, is_theirs=mention.is_theirs or mention.paypal_id in typed) for mention in mentions]

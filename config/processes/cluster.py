@@ -14,9 +14,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.db import Error, close_old_connections, connections
 from django.urls import reverse
 from django_q.cluster import Cluster
@@ -74,6 +76,8 @@ def _load_before_forking(queue: str) -> None:
     """Workers share what is loaded now, and the first job does not wait for it."""
     if queue != Queue.EXECUTOR:
         parser.read(["hello"])
+    if queue == Queue.PLANNER and settings.LLM.model:
+        import_module("agent.llm.endpoint")
     if queue != Queue.PLANNER:
         reverse("home")  # Links in notifications need the URLconf, and so every view.
     gc.freeze()  # Or each worker's first collection would copy it all.

@@ -5,54 +5,15 @@ import pytest
 from agent.models import Step
 from agent.services import start_turn
 from merchants.jobs.scheduling import Queue
+from tests.agent.chatting import CAPTURE, Chat, offered, terms
 from tests.cast import codes
 from tests.shared import shared_path
 from tests.workers import work
-
-CAPTURE = "2GG279541U471931P"
-
-
-class Chat:
-    def __init__(self, person, clock):
-        self.person, self.clock, self.conversation = person, clock, None
-
-    def send(self, message, **fields):
-        response = self.person.post("chat", {"message": message, "conversation": self.conversation, **fields})
-        assert response.status_code == 202, response.content
-        self.conversation = response.json()["conversation"]
-        return response.json()["id"]
-
-    def finish(self, turn_id):
-        for _ in range(40):
-            work()
-            if (turn := self.person.get(f"chat/{turn_id}").json())["status"] == "done":
-                return turn
-            self.clock.jump(seconds=1)
-        raise AssertionError("The turn never ended.")
-
-    def say(self, message, **fields):
-        return self.finish(self.send(message, **fields))
-
-
-@pytest.fixture
-def chat(candles, clock):
-    candles.sale("250.00", capture_id=CAPTURE, payer_name="Joan Ferris", invoice_id="WC-1042")
-    return Chat(candles.clerk, clock)
-
-
-def terms(turn):
-    return [
-        (one["state"], one["arguments"].get("amount"), one["arguments"].get("capture_id")) for one in turn["actions"]
-    ]
 
 
 def as_in_the_table(action):
     amount = "{amount} {currency}".format(**action["arguments"])
     return f"confirm {amount}" if action["state"] == "awaiting_confirmation" else amount
-
-
-def offered(turn):
-    return {candidate["capture_id"] for candidate in turn["candidates"]}
 
 
 def test_a_clear_request_goes_to_the_policy_with_its_reason(candles, chat):

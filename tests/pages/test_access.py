@@ -48,6 +48,8 @@ EXPECTED = {
     f"GET {SHOP}chat/<uuid:conversation_id>":               (200, 404, 404, 404, SIGN_IN),
     f"POST {SHOP}chat/<uuid:conversation_id>":              (302, 404, 404, 404, SIGN_IN),
     f"GET {SHOP}turns/<uuid:turn_id>":                      (200, 404, 404, 404, SIGN_IN),
+    f"GET {SHOP}planner":                                   (200, 200, 200, 404, SIGN_IN),
+    f"POST {SHOP}planner":                                  (403, 403, 302, 404, SIGN_IN),
     f"GET {SHOP}approvals":                                 (200, 200, 200, 404, SIGN_IN),
     f"GET {SHOP}attention":                                 (200, 200, 200, 404, SIGN_IN),
     f"GET {SHOP}cards":                                     (204, 204, 204, 404, SIGN_IN),
@@ -131,6 +133,7 @@ class World:
         self.fields = {
             "email": cast.owner.member.user.email,
             "language": "en",
+            "mode": "model",
             "up_to": 1,
             "message": "Hello",
             "turn_id": uuid.uuid4(),

@@ -1,0 +1,47 @@
+"""The model that the host has configured, if any."""
+
+from dataclasses import dataclass, field
+from typing import Self
+from urllib.parse import urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+_LONGEST_OUTPUT = 8192
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelSettings:
+    model: str = ""
+    base_url: str = ""
+    api_key: str = field(default="", repr=False)
+    timeout: int = 30
+    context_tokens: int = 4096
+    daily_calls: int = 1000
+    daily_tokens: int = 3_000_000
+
+    @classmethod
+    def read(cls, env: environ.Env) -> Self:
+        base_url = env.str("TILLGUARD_LLM_BASE_URL", "").strip()
+        if base_url and urlsplit(base_url).scheme not in {"http", "https"}:
+            raise ImproperlyConfigured("TILLGUARD_LLM_BASE_URL must start with http:// or https://.")
+        return cls(
+            model=env.str("TILLGUARD_LLM_MODEL", "").strip(),
+            base_url=base_url,
+            api_key=env.str("TILLGUARD_LLM_API_KEY", "").strip(),
+            timeout=_number(env, "TILLGUARD_LLM_TIMEOUT", cls.timeout, least=1),
+            context_tokens=_number(env, "TILLGUARD_LLM_CONTEXT_TOKENS", cls.context_tokens, least=2048),
+            daily_calls=_number(env, "TILLGUARD_LLM_DAILY_CALLS", cls.daily_calls, least=0),
+            daily_tokens=_number(env, "TILLGUARD_LLM_DAILY_TOKENS", cls.daily_tokens, least=0),
+        )
+
+    @property
+    def output_tokens(self) -> int:
+        return min(self.context_tokens // 4, _LONGEST_OUTPUT)
+
+
+def _number(env: environ.Env, name: str, default: int, *, least: int) -> int:
+    text = env.str(name, "").strip() or str(default)
+    if not text.isdecimal() or int(text) < least:
+        raise ImproperlyConfigured(f"{name} must be a whole number, {least} or more.")
+    return int(text)
