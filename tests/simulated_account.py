@@ -54,6 +54,15 @@ class SimulatedAccount:
     def deposit(self, amount, currency="USD"):
         self.post("deposits", account=self.account, amount=amount, currency=currency)
 
+    def pay_invoice(self, invoice_id, **details):
+        return self.post(f"invoices/{invoice_id}/pay", **details)["capture_id"]
+
+    def approve_subscription(self, subscription_id, **details):
+        return self.post(f"subscriptions/{subscription_id}/approve", **details)["sale_id"]
+
+    def renew_subscription(self, subscription_id, **details):
+        return self.post(f"subscriptions/{subscription_id}/renew", **details)["sale_id"]
+
     def as_another_caller(self, path, body=None):
         """Call PayPal's API with the account's credentials, as the shop's web store would. With no body, a GET."""
         credentials, root = self.configure(), self.http.base_url.join("/")

@@ -55,10 +55,14 @@ class Call:
     def link(self, rel: str, path: str, method: str = "GET") -> Json:
         return {"href": self.world.url + path, "rel": rel, "method": method}
 
+    @property
+    def wants_representation(self) -> bool:
+        return "return=representation" in self.request.headers.get("prefer", "")
+
     def as_preferred(self, resource: Json) -> Json:
-        if "return=representation" in self.request.headers.get("prefer", ""):
+        if self.wants_representation:
             return resource
-        return {name: resource[name] for name in ("id", "status", "links")}
+        return {name: resource[name] for name in ("id", "status", "links") if name in resource}
 
     def took_effect(self, object_id: str) -> None:
         self.store.save(

@@ -23,7 +23,7 @@ class Kind:
 
 
 # The operations that heed PayPal-Request-Id.
-KEYED_OPERATIONS = ("create_order", "capture_order", "refund")
+KEYED_OPERATIONS = ("create_order", "capture_order", "refund", "create_product", "create_plan", "create_subscription")
 
 # These spoil the exchange, whatever the operation.
 EXCHANGE_KINDS = {

@@ -30,7 +30,7 @@ def once(call: Call, kind: type[RecordT], remembered: timedelta, act: Callable[[
     if key and call.now < key.created_at + remembered and not call.faulted("forget_keys"):
         return call.fetch(kind, key.resource_id), False
     resource = act()
-    call.took_effect(resource.id)
+    call.took_effect(resource.public_id)
     if name:
         call.store.save(Key(id=name, account=call.account.id, created_at=call.now, resource_id=resource.id))
     return resource, True

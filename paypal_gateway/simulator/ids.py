@@ -14,6 +14,10 @@ def _fill(pattern: str) -> str:
     return "".join(secrets.choice(_DIGITS if mark == "9" else _LETTERS) for mark in pattern)
 
 
+def _code(length: int) -> str:
+    return "".join(secrets.choice(_PARTY_ALPHABET) for _ in range(length))
+
+
 def resource_id() -> str:
     return _fill("9AA999999A999999A")
 
@@ -29,7 +33,23 @@ def dispute_id() -> str:
 
 
 def payout_id() -> str:
-    return "".join(secrets.choice(_PARTY_ALPHABET) for _ in range(13))
+    return _code(13)
+
+
+def invoice_id() -> str:
+    return "-".join(["INV2", *(_code(4) for _ in range(4))])
+
+
+def product_id() -> str:
+    return f"PROD-{resource_id()}"
+
+
+def plan_id() -> str:
+    return f"P-{_code(24)}"
+
+
+def subscription_id() -> str:
+    return f"I-{_code(12)}"
 
 
 def event_id() -> str:

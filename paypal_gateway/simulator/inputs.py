@@ -15,6 +15,22 @@ _ISSUES = {
     "string_too_short": "INVALID_STRING_LENGTH",
     "string_too_long": "INVALID_STRING_LENGTH",
 }
+_BILLING_ISSUES = {
+    "string_too_short": "INVALID_STRING_MIN_LENGTH",
+    "string_too_long": "INVALID_STRING_MAX_LENGTH",
+    **dict.fromkeys(["greater_than_equal", "less_than_equal"], "INVALID_PARAMETER_VALUE"),
+}
+# Where an API has its own codes for the same mistakes.
+_DIALECTS = {
+    "catalogs": _BILLING_ISSUES,
+    "billing": _BILLING_ISSUES,
+    "invoicing": {
+        "string_too_long": "INVALID_STRING_MAX_LENGTH",
+        "too_long": "INVALID_ARRAY_MAX_ITEMS",
+        "greater_than_equal": "INVALID_INTEGER_MIN_VALUE",
+        "less_than_equal": "INVALID_INTEGER_MAX_VALUE",
+    },
+}
 
 
 def _instant(text: object) -> datetime:
@@ -25,6 +41,7 @@ def _instant(text: object) -> datetime:
 
 Instant = Annotated[datetime, PlainValidator(_instant)]
 ShortText = Annotated[str, StringConstraints(min_length=1, max_length=127)]
+Email = Annotated[str, StringConstraints(max_length=254, pattern=r"^[^@\s]+@[^@\s]+$")]
 
 
 class Input(BaseModel):
@@ -51,21 +68,22 @@ def read_body(request: Request, shape: type[InputT]) -> InputT:
     try:
         return shape.model_validate_json(request.body or b"{}", strict=True)
     except ValidationError as error:
-        raise _refusal(error, prefix="/") from None
+        raise _refusal(request, error, prefix="/") from None
 
 
 def read_query(request: Request, shape: type[InputT]) -> InputT:
     try:
         return shape.model_validate(request.query)
     except ValidationError as error:
-        raise _refusal(error, prefix="") from None
+        raise _refusal(request, error, prefix="") from None
 
 
-def _refusal(error: ValidationError, *, prefix: str) -> Refusal:
+def _refusal(request: Request, error: ValidationError, *, prefix: str) -> Refusal:
     first = error.errors()[0]
+    issues = _ISSUES | _DIALECTS.get(request.path.split("/")[2], {})
     return Refusal(
         400,
         first["msg"].removeprefix("Value error, "),
-        issue=_ISSUES.get(first["type"], "INVALID_PARAMETER_SYNTAX"),
+        issue=issues.get(first["type"], "INVALID_PARAMETER_SYNTAX"),
         field=prefix + "/".join(map(str, first["loc"])) if first["loc"] else None,
     )

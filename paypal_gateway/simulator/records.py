@@ -62,6 +62,17 @@ class Item:
         return self.unit_amount.of(self.unit_amount.minor * self.quantity)
 
 
+@dataclass(frozen=True)
+class Bill:
+    """What a payment was for, when it was not a checkout."""
+
+    kind: Literal["invoice", "subscription"]
+    id: str
+    subject: str
+    invoice_id: str | None = None
+    custom_id: str | None = None
+
+
 class Order(Record):
     status: Literal["CREATED", "PAYER_ACTION_REQUIRED", "APPROVED", "COMPLETED"]
     updated_at: datetime
@@ -73,10 +84,12 @@ class Order(Record):
     invoice_id: str | None = None
     custom_id: str | None = None
     return_url: str | None = None
+    buyer_email: str | None = None  # Whom the merchant expects.
     payer: Payer | None = None
     note: str | None = None
     capture_id: str | None = None
     other_app: bool = False
+    bill: Bill | None = None
 
 
 class Capture(Record):
@@ -89,6 +102,7 @@ class Capture(Record):
     custom_id: str | None
     other_app: bool
     refundable: bool
+    bill: Bill | None = None
 
 
 class Refund(Record):

@@ -32,6 +32,11 @@ class Record(BaseModel):
     account: str
     created_at: datetime
 
+    @property
+    def public_id(self) -> str:
+        """The id by which the API knows it."""
+        return self.id
+
 
 RecordT = TypeVar("RecordT", bound=Record)
 
@@ -97,12 +102,22 @@ class Store:
     def every(self, kind: type[RecordT]) -> list[RecordT]:
         return self._select(kind, {})
 
-    def find(self, kind: type[RecordT], account: str, *, since: datetime | None = None, **fields: str) -> list[RecordT]:
+    def find(
+        self,
+        kind: type[RecordT],
+        account: str,
+        *,
+        since: datetime | None = None,
+        until: datetime | None = None,
+        **fields: str,
+    ) -> list[RecordT]:
         """The account's records whose fields have these values, oldest first."""
         conditions: dict[str, object] = {"account = ?": account}
         conditions |= {f"{_LOOKUPS[field]} = ?": value for field, value in fields.items()}
         if since:
             conditions["created >= ?"] = since.timestamp()
+        if until:
+            conditions["created <= ?"] = until.timestamp()
         return self._select(kind, conditions)
 
     def _select(self, kind: type[RecordT], conditions: dict[str, object]) -> list[RecordT]:

@@ -30,7 +30,7 @@ def set_timer(call: Call, action: Action, subject_id: str, *, due: datetime) -> 
 
 
 def due_timers(call: Call) -> list[Timer]:
-    return [timer for timer in call.store.find(Timer, "") if timer.created_at <= call.now]
+    return call.store.find(Timer, "", until=call.now)
 
 
 def ring(call: Call) -> None:

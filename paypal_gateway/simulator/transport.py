@@ -14,7 +14,7 @@ from .errors import Refusal
 from .messages import Request, Response
 
 HOST = "127.0.0.1"
-MAX_BODY_BYTES = 10_000_000
+MAX_BODY_BYTES = 60_000_000  # A dispute's evidence can be 50 MB.
 
 # None stands for a connection dropped with no answer.
 Application = Callable[[Request], Response | None]

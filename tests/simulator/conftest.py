@@ -27,7 +27,7 @@ def statuses(http):
 
     def check(response):
         request = response.request
-        if request.url.path.startswith("/_sim/"):
+        if not request.url.path.startswith(("/v1/", "/v2/")):
             return
         check_response(request.method, request.url.path, response.status_code, response.read())
         # The files give these two a file part only, and leave out the JSON that PayPal documents.

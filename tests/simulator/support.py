@@ -14,6 +14,17 @@ import httpx
 PATIENCE = 10
 HOUR = 3600
 DAY = 24 * HOUR
+INVOICES = "/v2/invoicing/invoices"
+PRODUCTS = "/v1/catalogs/products"
+PLANS = "/v1/billing/plans"
+TRACKERS = "/v1/shipping/trackers"
+MONTHLY = {
+    "tenure_type": "REGULAR",
+    "sequence": 1,
+    "total_cycles": 0,
+    "frequency": {"interval_unit": "MONTH"},
+    "pricing_scheme": {"fixed_price": {"currency_code": "USD", "value": "12.00"}},
+}
 PDF = b"%PDF-1.4\r\n\r\n--\xff\r\n"
 PROOF = {
     "evidence_type": "PROOF_OF_FULFILLMENT",
@@ -137,6 +148,31 @@ class Shop:
         body = {"sender_batch_header": {"sender_batch_id": batch, "recipient_type": "EMAIL"}, "items": items}
         return self.call("POST", "/v1/payments/payouts", key=key, json=body)
 
+    def draft_invoice(self, *, key=None, headers=None, **detail):
+        body = {
+            "detail": {"currency_code": "USD"} | detail,
+            "primary_recipients": [{"billing_info": {"email_address": "client@example.com"}}],
+            "items": [{"name": "<b>شموع", "quantity": "1.5", "unit_amount": usd("30.00")}],
+        }
+        return self.call("POST", INVOICES, key=key, headers=headers, json=body)
+
+    def create_product(self, *, key=None, **fields):
+        return self.call("POST", PRODUCTS, key=key, json={"name": "شموع", "type": "PHYSICAL"} | fields)
+
+    def create_plan(self, product_id, cycles=(MONTHLY,), *, key=None):
+        terms = {"billing_cycles": cycles, "payment_preferences": {"payment_failure_threshold": 2}}
+        return self.call("POST", PLANS, key=key, json={"product_id": product_id, "name": "<b>شهري"} | terms)
+
+    def subscribe(self, cycles=(MONTHLY,)):
+        plan = ok(self.create_plan(ok(self.create_product())["id"], cycles))
+        body = {"plan_id": plan["id"], "subscriber": {"email_address": "member@example.com"}}
+        return self.call("POST", "/v1/billing/subscriptions", json=body)
+
+    def track(self, *capture_ids):
+        shipment = {"tracking_number": "1Z999", "carrier": "UPS", "status": "SHIPPED"}
+        trackers = [shipment | {"transaction_id": capture_id} for capture_id in capture_ids]
+        return self.call("POST", f"{TRACKERS}-batch", json={"trackers": trackers})
+
     def search(self, **query):
         return self.get("/v1/reporting/transactions", **{"start_date": ago(days=1), "end_date": ago(days=-1)} | query)
 
@@ -148,6 +184,9 @@ class Shop:
         """Oldest first."""
         events = ok(self.get("/v1/notifications/webhooks-events", page_size=100))["events"]
         return [event["event_type"] for event in reversed(events)]
+
+    def effects(self):
+        return [effect["operation"] for effect in self.inspect("effects")]
 
     def moved(self, kind):
         return [row["amount"] for row in self.inspect("ledger") if row["kind"] == kind]

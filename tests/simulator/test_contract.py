@@ -7,7 +7,7 @@ import pytest
 from paypal_gateway.simulator import api
 from paypal_gateway.simulator.api.payout_items import ItemStatus
 from tests.openapi import check_request, check_response
-from tests.simulator.support import DAY, PDF, ago, link, ok, usd
+from tests.simulator.support import DAY, INVOICES, PDF, PLANS, PRODUCTS, TRACKERS, ago, link, ok, usd
 
 ARABIC_SALE = {
     "payer_name": "مشترٍ تجريبي",
@@ -123,6 +123,32 @@ def play_payouts(shop):
         shop.get(link(item, "self"))
 
 
+def play_invoices(shop):
+    invoice = shop.draft_invoice(note="سطر\nوسطر", payment_term={"term_type": "DUE_ON_RECEIPT"}).json()
+    for action in ("send", "remind", "cancel"):
+        shop.call("POST", f"{link(invoice, 'self')}/{action}", json={})
+        shop.get(link(invoice, "self"))
+    shop.get(INVOICES)
+    shop.call("POST", "/v2/invoicing/search-invoices", json={"status": ["CANCELLED"]})
+
+
+def play_subscriptions(shop):
+    subscription = shop.subscribe().json()
+    shop.control(f"subscriptions/{subscription['id']}/approve")
+    for action in ("suspend", "activate", "cancel"):
+        shop.call("POST", f"{link(subscription, 'self')}/{action}", json={"reason": "Asked for."})
+        shop.get(link(subscription, "self"), fields="plan")
+    shop.get(f"{link(subscription, 'self')}/transactions", start_time=ago(days=1), end_time=ago(days=-1))
+    shop.get(link(shop.get(PRODUCTS, total_required="true").json()["products"][0], "self"))
+    shop.get(link(shop.get(PLANS).json()["plans"][0], "self"))
+
+
+def play_tracking(shop):
+    capture_id = shop.sell()
+    shop.get(link(shop.track(capture_id).json()["tracker_identifiers"][0], "self"))
+    shop.get(TRACKERS, transaction_id=capture_id)
+
+
 def play_reporting(shop):
     shop.search(transaction_currency="CHF")
     capture_id = shop.sell(**ARABIC_SALE | {"invoice_id": "WC-1044"})
@@ -161,6 +187,9 @@ def test_every_operation_keeps_to_the_spec(statuses, shop, receiver):
     play_refunds(shop)
     play_disputes(shop)
     play_payouts(shop)
+    play_invoices(shop)
+    play_subscriptions(shop)
+    play_tracking(shop)
     play_reporting(shop)
     play_webhooks(shop, receiver)
 
@@ -203,12 +232,18 @@ def test_the_resource_in_an_event_keeps_to_the_spec(shop):
     capture_id = shop.sell()
     shop.refund(capture_id)
     shop.dispute(capture_id)
-    events = ok(shop.get("/v1/notifications/webhooks-events"))["events"]
+    shop.pay_out()
+    shop.draft_invoice()
+    shop.subscribe()
+    events = ok(shop.get("/v1/notifications/webhooks-events", page_size=100))["events"]
 
-    assert {event["resource_type"] for event in events} == {"checkout-order", "capture", "refund", "dispute"}
+    assert {event["resource_type"] for event in events} == {
+        *("checkout-order", "capture", "refund", "dispute", "payouts", "payouts_item"),
+        *("invoices", "product", "plan", "subscription"),
+    }
     for event in events:
-        path = link(event["resource"], "self").removeprefix(str(shop.http.base_url))
-        check_response("GET", path, 200, event["resource"])
+        resource = event["resource"].get("invoice", event["resource"])
+        check_response("GET", link(resource, "self").removeprefix(str(shop.http.base_url)), 200, resource)
 
 
 REFUND = "/v2/payments/captures/2GG279541U471931P/refund"

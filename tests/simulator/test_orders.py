@@ -139,3 +139,17 @@ def test_the_buyers_page_of_an_unknown_order_says_so(http):
     response = http.get("/checkoutnow", params={"token": "UNKNOWN"})
     assert response.status_code == 404
     assert "expired" in response.text
+
+
+def test_the_buyer_that_an_order_names_approves_it_unless_another_does(statuses, shop):
+    named = {"email_address": "named@example.com"}
+    for fields, approval, email in (
+        ({"payer": named}, {}, "named@example.com"),
+        ({"payment_source": {"paypal": named}}, {}, "named@example.com"),
+        ({"payer": named}, {"payer_email": "other@example.com"}, "other@example.com"),
+    ):
+        order = ok(shop.create_order(**fields))
+        assert order["payment_source"] == {"paypal": named}
+        shop.control(f"orders/{order['id']}/approve", **approval)
+        assert ok(shop.get(link(order, "self")))["payer"]["email_address"] == email
+    assert shop.create_order(payer={"email_address": "nobody"}).status_code == 400

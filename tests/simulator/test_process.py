@@ -100,7 +100,7 @@ def test_half_a_request_refunds_nothing(shop):
         ("PUT /v2/checkout/orders", "Accept: */*", 405),
         ("POST /_sim/sales", "Transfer-Encoding: chunked", 411),
         ("POST /_sim/sales", "Content-Length: -1", 411),
-        ("POST /_sim/sales", "Content-Length: 10000001", 413),
+        ("POST /_sim/sales", "Content-Length: 60000001", 413),
     ],
 )
 def test_a_request_that_cannot_be_served_gets_its_status(http, request_line, header, status):

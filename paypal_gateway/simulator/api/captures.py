@@ -9,7 +9,7 @@ from ..errors import unprocessable
 from ..events import announce
 from ..messages import Json, Response, json_response, present
 from ..money import Money
-from ..records import Capture, CaptureStatus, Movement, Order, Refund
+from ..records import Bill, Capture, CaptureStatus, Movement, Order, Payer, Refund
 from ..routing import Routes
 
 routes = Routes()
@@ -34,7 +34,8 @@ def take(
     refundable: bool = True,
 ) -> Capture:
     """Completes the order, whatever the status of its capture."""
-    require_unused_invoice_id(call, order)
+    if order.bill is None:
+        require_unused_invoice_id(call, order)
     capture = Capture(
         id=capture_id or ids.resource_id(),
         account=order.account,
@@ -48,11 +49,34 @@ def take(
         custom_id=order.custom_id,
         other_app=order.other_app,
         refundable=refundable,
+        bill=order.bill,
     )
     order.status, order.capture_id, order.updated_at = "COMPLETED", capture.id, at
     call.store.save(order)
     _record(call, capture, notify=notify)
     return capture
+
+
+def collect(
+    call: Call, account: str, bill: Bill, amount: Money, payer: Payer, status: CaptureStatus = "COMPLETED"
+) -> Capture:
+    """Takes a payment towards an invoice or a subscription, which has its own events, and no order to be seen."""
+    order = Order(
+        id=ids.resource_id(),
+        account=account,
+        created_at=call.now,
+        updated_at=call.now,
+        status="APPROVED",
+        amount=amount,
+        breakdown={},
+        items=[],
+        description=bill.subject,
+        invoice_id=bill.invoice_id,
+        custom_id=bill.custom_id,
+        payer=payer,
+        bill=bill,
+    )
+    return take(call, order, status, at=call.now)
 
 
 def settle(call: Call, capture: Capture, status: CaptureStatus, *, notify: bool) -> None:
@@ -138,7 +162,7 @@ def _record(call: Call, capture: Capture, *, notify: bool) -> None:
                 references={"capture_id": capture.id},
             )
         )
-    if notify and not capture.other_app:
+    if notify and not capture.other_app and capture.bill is None:
         announce(
             call,
             capture.account,

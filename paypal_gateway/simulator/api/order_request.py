@@ -7,7 +7,7 @@ from pydantic import Field
 from .. import ids
 from ..call import Call
 from ..errors import Refusal, unprocessable
-from ..inputs import Amount, Input, OpenInput, ShortText, read_body
+from ..inputs import Amount, Email, Input, OpenInput, ShortText, read_body
 from ..money import Money, parse_money
 from ..records import Item, Order
 
@@ -41,7 +41,11 @@ class Context(OpenInput):
     return_url: str | None = None
 
 
-class Wallet(OpenInput):
+class ExpectedBuyer(OpenInput):
+    email_address: Email | None = None
+
+
+class Wallet(ExpectedBuyer):
     experience_context: Context = Field(default_factory=Context)
     vault_id: str | None = None
 
@@ -54,6 +58,7 @@ class OrderRequest(OpenInput):
     intent: Literal["CAPTURE", "AUTHORIZE"]
     purchase_units: Annotated[list[PurchaseUnit], Field(min_length=1, max_length=10)]
     payment_source: PaymentSource | None = None
+    payer: ExpectedBuyer = Field(default_factory=ExpectedBuyer)
     application_context: Context = Field(default_factory=Context)
 
 
@@ -66,6 +71,7 @@ def read_order(call: Call) -> Order:
         part: _money(amount, currency, f"amount/breakdown/{part}") for part, amount in unit.amount.breakdown.items()
     }
     context = asked.payment_source.paypal.experience_context if asked.payment_source else asked.application_context
+    wallet_email = asked.payment_source.paypal.email_address if asked.payment_source else None
     order = Order(
         id=ids.resource_id(),
         account=call.account.id,
@@ -80,6 +86,7 @@ def read_order(call: Call) -> Order:
         invoice_id=unit.invoice_id,
         custom_id=unit.custom_id,
         return_url=context.return_url,
+        buyer_email=wallet_email or asked.payer.email_address,
     )
     _require_sums(order)
     return order

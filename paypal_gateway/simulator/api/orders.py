@@ -41,9 +41,9 @@ def capture_order(call: Call, order_id: str) -> Response:
 
 
 def fetch(call: Call, order_id: str) -> Order:
-    """An abandoned order has no state of its own: it is simply gone. Another app's order is out of sight."""
+    """An abandoned order has no state of its own: it is simply gone. Another app's or a bill's is out of sight."""
     order = call.fetch(Order, order_id)
-    if order.other_app or (order.status != "COMPLETED" and call.now >= order.updated_at + _TIME_PER_STEP):
+    if order.other_app or order.bill or (order.status != "COMPLETED" and call.now >= order.updated_at + _TIME_PER_STEP):
         raise not_found("order", order_id)
     return order
 
@@ -90,6 +90,7 @@ def _capture(call: Call, order_id: str) -> Order:
 
 def render(call: Call, order: Order) -> Json:
     breakdown = {part: money.wire() for part, money in order.breakdown.items()}
+    email = order.payer.email if order.payer and order.buyer_email else order.buyer_email
     unit = present(
         reference_id=order.reference_id,
         amount=order.amount.wire() | present(breakdown=breakdown or None),
@@ -105,6 +106,7 @@ def render(call: Call, order: Order) -> Json:
         intent="CAPTURE",
         status=order.status,
         purchase_units=[unit],
+        payment_source={"paypal": {"email_address": email}} if email else None,
         payer=_render_payer(order.payer) if order.payer else None,
         create_time=in_seconds(order.created_at),
         update_time=in_seconds(order.updated_at),

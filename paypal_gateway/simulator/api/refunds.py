@@ -16,7 +16,7 @@ from ..messages import Json, Response, json_response, present
 from ..money import Money, parse_money
 from ..records import Capture, Movement, Refund, RefundOrigin, RefundStatus
 from ..routing import Routes
-from . import captures, disputes
+from . import captures, disputes, invoice_state
 
 routes = Routes()
 
@@ -180,6 +180,8 @@ def _record(call: Call, refund: Refund, capture: Capture, *, notify: bool) -> No
             resource=render(call, refund),
             transaction_ids=[refund.id, capture.id],
         )
+    if refund.status == "COMPLETED":
+        invoice_state.follow_payment(call, capture, "REFUNDED", notify=notify)
     dispute = disputes.open_dispute(call, capture)
     if dispute and refund.status == "COMPLETED" and captures.remaining(call, capture).minor == 0:
         dispute.amount_refunded = refund.amount

@@ -12,6 +12,7 @@ from ..records import Capture, Item, Order, Payer, Posting, Refund
 
 _OTHER_APP_DELAY = timedelta(hours=3)
 _STATUSES = {"COMPLETED": "S", "PENDING": "P", "DECLINED": "D", "FAILED": "D"}
+_BILL_CODES = {"invoice": "T0007", "subscription": "T0002"}
 _REFUND_CODES = {"merchant": "T1107", "reversal": "T1106", "chargeback": "T1201"}
 
 
@@ -43,7 +44,8 @@ def _rows_since(call: Call, start: datetime) -> Iterator[Row]:
     refunds = call.store.find(Refund, call.account.id, since=start)
     reversed_ids = {refund.capture_id for refund in refunds if refund.origin != "merchant"}
     for capture in call.store.find(Capture, call.account.id, since=start):
-        yield Row(capture, "T0006", "V" if capture.id in reversed_ids else _STATUSES[capture.status], capture.amount)
+        code = _BILL_CODES[capture.bill.kind] if capture.bill else "T0006"
+        yield Row(capture, code, "V" if capture.id in reversed_ids else _STATUSES[capture.status], capture.amount)
     for refund in refunds:
         yield Row(
             refund, _REFUND_CODES[refund.origin], _STATUSES[refund.status], refund.amount.of(-refund.amount.minor)

@@ -9,7 +9,7 @@ from pydantic import Field, field_validator
 from .. import ids
 from ..call import Call
 from ..errors import invalid
-from ..inputs import Input, Instant, read_query
+from ..inputs import Email, Input, Instant, read_query
 from ..records import Account, Payer, Phone
 
 # Calling codes are prefix-free: 1 and 7 stand alone, the listed pairs are whole codes, and the rest have three digits.
@@ -42,7 +42,7 @@ class Backdatable(Notifying):
 
 class Buyer(Input):
     payer_name: Annotated[str, Field(min_length=1, max_length=300)] = "Sample Buyer"
-    payer_email: Annotated[str, Field(max_length=254, pattern=r"^[^@\s]+@[^@\s]+$")] = "buyer@example.com"
+    payer_email: Email | None = None
     payer_phone: str | None = None
 
     @field_validator("payer_phone")
@@ -52,9 +52,13 @@ class Buyer(Input):
             raise ValueError("Give the number with its country code, such as +1 202 555 0143.")
         return phone
 
-    def payer(self) -> Payer:
-        phone = _split(self.payer_phone or "")
-        return Payer(ids.party_id(self.payer_email), self.payer_name, self.payer_email, phone)
+    def payer(self, expected_email: str | None = None) -> Payer:
+        email = self.payer_email or expected_email or "buyer@example.com"
+        return Payer(ids.party_id(email), self.payer_name, email, _split(self.payer_phone or ""))
+
+
+class Approval(Buyer, Notifying):
+    pass
 
 
 def named_account(call: Call) -> str:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from .. import ids
-from ..api import captures, refunds
+from ..api import captures, invoice_state, refunds
 from ..call import Call
 from ..errors import invalid
 from ..inputs import Input, ShortText, read_body
@@ -84,6 +84,9 @@ def settle_capture(call: Call, capture_id: str) -> Response:
     asked = read_body(call.request, Settlement)
     capture = call.fetch(Capture, capture_id)
     captures.settle(call, capture, "COMPLETED" if asked.outcome == "complete" else "DECLINED", notify=asked.notify)
+    invoice_state.follow_payment(
+        call, capture, "PAID" if asked.outcome == "complete" else "UPDATED", notify=asked.notify
+    )
     return json_response({"capture_id": capture.id, "status": capture.status})
 
 

@@ -1,0 +1,73 @@
+"""The buyer's approval of a subscription, from its page or from a script, and its renewals."""
+
+from html import escape
+from typing import Literal
+
+from ..api.plans import Plan
+from ..api.subscription_state import BUYER_PAGE, Subscription, bill, move, record
+from ..call import Call
+from ..errors import unprocessable
+from ..inputs import read_body
+from ..messages import Response, json_response
+from ..routing import Routes
+from .fields import Approval, Notifying
+from .pages import button, page, way_back
+
+routes = Routes()
+
+
+class Renewal(Notifying):
+    outcome: Literal["complete", "fail"] = "complete"
+
+
+@routes.control("POST /_sim/subscriptions/{subscription_id}/approve")
+def approve_subscription(call: Call, subscription_id: str) -> Response:
+    subscription = call.fetch(Subscription, subscription_id)
+    sale_id = _approve(call, subscription, read_body(call.request, Approval))
+    return json_response({"sale_id": sale_id, "status": subscription.status})
+
+
+@routes.control("POST /_sim/subscriptions/{subscription_id}/renew")
+def renew_subscription(call: Call, subscription_id: str) -> Response:
+    """After a suspension or a cancellation, this is the payment that was already on its way."""
+    asked = read_body(call.request, Renewal)
+    subscription = call.fetch(Subscription, subscription_id)
+    if subscription.payer is None or subscription.status == "EXPIRED":
+        raise unprocessable("NOT_RENEWABLE", f"The subscription is {subscription.status}.")
+    sale_id = None
+    if asked.outcome == "complete":
+        sale_id = bill(call, subscription, subscription.payer, notify=asked.notify)
+    else:
+        subscription.failed_payments += 1
+        record(call, subscription, "PAYMENT.FAILED", notify=asked.notify)
+        threshold = call.fetch(Plan, subscription.plan_id).asked.payment_preferences.payment_failure_threshold
+        if subscription.status == "ACTIVE" and 0 < threshold <= subscription.failed_payments:
+            move(call, subscription, "SUSPENDED", notify=asked.notify)
+    return json_response({"sale_id": sale_id, "status": subscription.status})
+
+
+@routes.control(f"GET {BUYER_PAGE}")
+@routes.control(f"POST {BUYER_PAGE}")
+def buyer_page(call: Call) -> Response:
+    subscription = call.store.get(Subscription, call.request.query.get("ba_token", ""))
+    if subscription is None:
+        return page("<h1>This subscription is unknown.</h1>", 404)
+    if call.request.method == "POST":
+        _approve(call, subscription, Approval())
+    plan = call.fetch(Plan, subscription.plan_id)
+    regular = plan.cycles[-1]
+    period = f"{regular.terms.frequency.interval_count} × {regular.terms.frequency.interval_unit.lower()}"
+    step = button("Subscribe")
+    if subscription.payer:
+        step = f'<p role="status">This subscription is {subscription.status.lower()}.</p>'
+        step += way_back(subscription.return_url, subscription_id=subscription.id)
+    return page(f'<h1>{regular.price}</h1><p dir="auto">{escape(plan.asked.name)}</p><p>Period: {period}</p>{step}')
+
+
+def _approve(call: Call, subscription: Subscription, asked: Approval) -> str | None:
+    """Bills the first period. A second approval changes nothing."""
+    if subscription.payer:
+        return None
+    subscription.payer, subscription.paid_until = asked.payer(subscription.subscriber_email), call.now
+    move(call, subscription, "ACTIVE", notify=asked.notify)
+    return bill(call, subscription, subscription.payer, notify=asked.notify)
