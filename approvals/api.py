@@ -11,7 +11,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from approvals.catalogue import TOOLS, WRITE_TOOLS
+from approvals.access import tools_for
+from approvals.catalogue import WRITE_TOOLS
 from approvals.decisions.operations import MAX_NOTE, perform
 from approvals.decisions.proposing import Origin, propose
 from approvals.documents import ActionDocument, action_document
@@ -102,7 +103,12 @@ class ActionOperation(ShopAPIView):
     def post(self, request: Request, action_id: UUID) -> Response:
         body = self.read_body(OperationBody, operation=self.operation)
         action = perform(
-            self.operation, member=self.member, action_id=action_id, note=body.reason or "", terms_hash=body.terms_hash
+            self.operation,
+            member=self.member,
+            action_id=action_id,
+            note=body.reason or "",
+            terms_hash=body.terms_hash,
+            identity_is_proven=True,
         )
         return answer(action_document(action))
 
@@ -117,8 +123,7 @@ class Tools(ShopAPIView):
                 kind="write" if tool.name in WRITE_TOOLS else "read",
                 arguments_schema=tool.arguments.model_json_schema(),
             )
-            for tool in TOOLS.values()
-            if self.member.can(tool.permission)
+            for tool in tools_for(self.member)
         ]
         return answer(ToolList(results=tools))
 

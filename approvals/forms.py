@@ -14,6 +14,7 @@ class OperationForm(forms.Form):
     terms_hash = forms.CharField()
     language = forms.ChoiceField(choices=settings.LANGUAGES, required=False)
     note = TextField(max_length=MAX_NOTE, required=False)
+    password = forms.CharField(strip=False, required=False)
 
     def clean(self) -> dict[str, Any]:
         button = BUTTONS.get(self.cleaned_data.get("operation", ""))

@@ -141,6 +141,23 @@ class Movement(ShopOwned):
         return Money(self.amount_minor, self.currency)
 
 
+class Ruling(ShopOwned):
+    """What one decision knew and said, for replay. There is one for each `action.decided` in the log, in its order."""
+
+    action = models.ForeignKey(Action, on_delete=models.PROTECT, related_name="rulings")
+    at = models.DateTimeField()
+    time_zone = models.CharField(max_length=64)
+    items = models.JSONField()  # [{"amount", "facts"}]
+    failed_checks = models.JSONField()  # As reasons.
+    unusual = models.JSONField()  # What the anomaly signal says, or would if it were on.
+    decision = models.CharField(max_length=16)
+    approver_role = models.CharField(max_length=16)
+    approvals_needed = models.PositiveSmallIntegerField()
+
+    class Meta:
+        ordering = ["pk"]
+
+
 class Signoff(ShopOwned):
     """What a person did about an action, and on which terms."""
 

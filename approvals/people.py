@@ -1,5 +1,8 @@
 """Whose approval counts."""
 
+from collections.abc import Sequence
+
+from approvals.access import active_policy
 from approvals.models import Action, Signoff
 from merchants.models import Member
 from merchants.roles import Permission, Role
@@ -7,13 +10,16 @@ from merchants.selectors import members_who_can
 
 
 def counts_as_approver(member: Member, *, action: Action, role: str) -> bool:
-    senior_enough = role != Role.OWNER or member.role == Role.OWNER
-    return member.can(Permission.APPROVE) and senior_enough and member.pk != action.requester_id
+    if member.pk == action.requester_id:
+        return member.role == Role.OWNER and member.can(Permission.APPROVE) and _needs_its_requester(action)
+    return member.can(Permission.APPROVE) and (role != Role.OWNER or member.role == Role.OWNER)
 
 
-def possible_approvers(action: Action) -> list[Member]:
-    members = members_who_can(Permission.APPROVE)
-    return [member for member in members if counts_as_approver(member, action=action, role=action.approver_role)]
+def possible_approvers(action: Action, *, among: Sequence[Member] | None = None) -> list[Member]:
+    """Besides the requester."""
+    members = members_who_can(Permission.APPROVE) if among is None else among
+    others = (member for member in members if member.pk != action.requester_id)
+    return [member for member in others if counts_as_approver(member, action=action, role=action.approver_role)]
 
 
 def standing_approvers(action: Action) -> list[Member]:
@@ -23,3 +29,13 @@ def standing_approvers(action: Action) -> list[Member]:
     )
     members = (approval.member for approval in approvals.select_related("member__user"))
     return [member for member in members if counts_as_approver(member, action=action, role=action.approver_role)]
+
+
+def approvers_lacking(action: Action, *, among: Sequence[Member]) -> int:
+    """How many more people the shop would need, if everyone who could approve did."""
+    lacking = max(action.approvals_needed - len(possible_approvers(action, among=among)), 0)
+    return 0 if lacking == 1 and counts_as_approver(action.requester, action=action, role=Role.OWNER) else lacking
+
+
+def _needs_its_requester(action: Action) -> bool:
+    return active_policy().self_approval and len(possible_approvers(action)) + 1 == action.approvals_needed

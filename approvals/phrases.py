@@ -68,6 +68,17 @@ LIMIT_TOO_SMALL = phrase(
     "limit.too_small", _("This alone passes the limit {limit} of {allowed}. Only an owner can change that limit.")
 )
 
+# The anomaly signal. Its amounts are by effect.
+UNUSUAL_AMOUNT = {
+    "refund": phrase("unusual.refund", _("This is {times} times your usual refund, which is {usual}.")),
+    "payout": phrase("unusual.payout", _("This is {times} times your usual payout, which is {usual}.")),
+    "": phrase("unusual.amount", _("This is {times} times your usual amount, which is {usual}.")),
+}
+UNUSUAL_PACE = phrase(
+    "unusual.pace", _("This makes {count} such requests within an hour. Your busiest hour so far had {busiest}.")
+)
+UNUSUAL_HOUR = phrase("unusual.hour", _("This was asked at {time}, far from your usual hours."))
+
 # The executor's notices.
 NO_GRANT = phrase(
     "notice.no_grant", _("Nothing was sent: these terms have no valid grant. Tell an owner, and ask again.")

@@ -11,6 +11,7 @@ from typing import Any
 from django.conf import settings
 from django.utils.translation import gettext as _
 
+from approvals.access import require_switched_on
 from approvals.catalogue import READ_TOOLS, WRITE_TOOLS
 from approvals.catalogue.base import NotInMirror
 from audit import chain
@@ -35,6 +36,7 @@ def read(*, member: Member, tool_name: str, arguments: object) -> dict[str, Any]
         if tool is None:
             raise NotFound("not_found", _("There is no such tool."))
         member.require(tool.permission)
+        require_switched_on(tool)
         parsed = tool.parse(arguments)
     result = tool.run(active_connection(), parsed)
     data = {"tool": tool.name, "arguments": parsed.for_the_log()}

@@ -6,8 +6,8 @@ from django.utils import timezone
 
 from approvals import jobs, states
 from approvals.decisions.judging import Judgement, compiled, judge
-from approvals.decisions.spending import replace_movements
-from approvals.models import Action, Provenance, Signoff
+from approvals.decisions.spending import replace_movements, stored_items
+from approvals.models import Action, Provenance, Ruling, Signoff
 from approvals.people import standing_approvers
 from approvals.selectors import fresh
 from approvals.states import State
@@ -35,7 +35,7 @@ def decide(action: Action, *, approver: Member | None = None, released: bool = F
 
     if judgement.assessment.observations - set(action.observations):
         withdraw_approvals(action, but_not=approver)
-    _store(action, judgement, version)
+    _store(action, judgement, version, now)
     approvers = standing_approvers(action)
     target = _next_state(action, approvals=len(approvers), released=released)
     if target == State.QUEUED:
@@ -70,7 +70,7 @@ def expiry(version: PolicyVersion, *, now: datetime) -> datetime:
         return now + timedelta(hours=24)
 
 
-def _store(action: Action, judgement: Judgement, version: PolicyVersion) -> None:
+def _store(action: Action, judgement: Judgement, version: PolicyVersion, now: datetime) -> None:
     decision = judgement.decision
     amend(
         action,
@@ -82,6 +82,18 @@ def _store(action: Action, judgement: Judgement, version: PolicyVersion) -> None
         observations=sorted(judgement.assessment.observations),
     )
     replace_movements(action, judgement.assessment.lines, judgement.items)
+    Ruling.objects.create(
+        shop_id=action.shop_id,
+        action=action,
+        at=now,
+        time_zone=action.shop.time_zone,
+        items=stored_items(judgement.items),
+        failed_checks=judgement.failed_checks,
+        unusual=judgement.unusual,
+        decision=action.decision,
+        approver_role=action.approver_role,
+        approvals_needed=action.approvals_needed,
+    )
     data = {
         "tool": action.tool,
         "decision": decision.value,

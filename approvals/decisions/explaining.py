@@ -23,7 +23,7 @@ def reason(code: str, decision: Decision, message: Message) -> Reason:
     return {"code": code, "decision": decision.value, "message": message}
 
 
-def explain(verdict: Verdict, items: Sequence[Item]) -> Iterator[Reason]:
+def explain(verdict: Verdict, items: Sequence[Item], *, unusual: Sequence[Message] = ()) -> Iterator[Reason]:
     if verdict.tool_off:
         yield reason("tool_off", Decision.DENY, phrases.TOOL_OFF())
         return
@@ -32,6 +32,8 @@ def explain(verdict: Verdict, items: Sequence[Item]) -> Iterator[Reason]:
     if currency := verdict.unlisted_currency:
         yield reason("unlisted_currency", verdict.decision, phrases.UNLISTED_CURRENCY(currency=currency))
     yield from map(_excess, verdict.excesses)
+    if verdict.unusual:
+        yield from (reason("anomaly", Decision.NEEDS_APPROVAL, message) for message in unusual)
 
 
 def _matches(verdict: Verdict, items: Sequence[Item]) -> list[tuple[Rule | None, Item]]:

@@ -11,7 +11,7 @@ from approvals import jobs, states
 from approvals.catalogue import moves_money_out
 from approvals.decisions.deciding import decide, expire_if_due
 from approvals.models import Action, Dispatch, Movement, Signoff
-from approvals.people import counts_as_approver
+from approvals.people import counts_as_approver, standing_approvers
 from approvals.selectors import fresh
 from approvals.states import State
 from approvals.transitions import amend, log, move, set_movements, sign_off
@@ -33,8 +33,19 @@ class Operation:
     ready: Callable[[Action, Member], None] = lambda action, member: None  # Raises Conflict.
 
 
-def perform(name: str, *, member: Member, action_id: UUID, note: str = "", terms_hash: str | None = None) -> Action:
-    """Returns the action as it now stands, which the new decision may have denied."""
+def perform(
+    name: str,
+    *,
+    member: Member,
+    action_id: UUID,
+    note: str = "",
+    terms_hash: str | None = None,
+    identity_is_proven: bool = False,
+) -> Action:
+    """Returns the action as it now stands, which the new decision may have denied.
+
+    Approving one's own request needs `identity_is_proven`: by a token, or by the password given just now.
+    """
     operation = OPERATIONS[name]
     with logging_refusals(member, operation=name, subject=str(action_id)):
         with chain.locked(member.shop_id):
@@ -46,10 +57,16 @@ def perform(name: str, *, member: Member, action_id: UUID, note: str = "", terms
                 _check_ready(operation, action, member)
                 if terms_hash not in {None, action.terms_hash}:
                     raise Conflict("terms_changed", _("These are not this request's terms. Look at it again."))
+                if is_self_approval(name, action, member) and not identity_is_proven:
+                    raise NotAllowed("password_required", _("Give your password to approve your own request."))
                 operation.apply(action, member, note.strip())
                 return action
         # Outside the transaction, so that the expiry is kept.
         raise Conflict("wrong_state", _("This request has expired. Ask again."))
+
+
+def is_self_approval(name: str, action: Action, member: Member) -> bool:
+    return name == "approve" and member.pk == action.requester_id
 
 
 def available(action: Action, member: Member) -> list[str]:
@@ -99,8 +116,13 @@ def _another_manager(action: Action, member: Member) -> None:
 
 
 def _an_approver(action: Action, member: Member) -> None:
+    counts = counts_as_approver(member, action=action, role=action.approver_role)
+    if counts and member.pk == action.requester_id:
+        if len(standing_approvers(action)) < action.approvals_needed - 1:
+            raise NotAllowed("own_request", _("You can approve your own request only after the others have."))
+        return
     _another_manager(action, member)
-    if not counts_as_approver(member, action=action, role=action.approver_role):
+    if not counts:
         raise NotAllowed("forbidden", _("The policy asks for an owner's approval of this."))
 
 
@@ -143,7 +165,9 @@ def _confirm(action: Action, member: Member, note: str) -> None:
 
 
 def _approve(action: Action, member: Member, note: str) -> None:
-    _record(Signoff.Kind.APPROVED, action, member, note)
+    data = sign_off(action, Signoff.Kind.APPROVED, member=member, note=note)
+    own = {"self_approved": True} if member.pk == action.requester_id else {}
+    log(action, Signoff.Kind.APPROVED.value, actor=member.actor, data=data | own)
     decide(action, approver=member)
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from approvals.access import require_switched_on
 from approvals.catalogue import READ_TOOLS, WRITE_TOOLS
 from approvals.decisions.deciding import decide, expiry
 from approvals.models import Action, Channel, Provenance
@@ -56,6 +57,9 @@ def propose(*, member: Member, tool_name: str, arguments: object, idempotency_ke
             raise invalid_field("tool", problem, code="unknown_tool")
         parsed = tool.parse(arguments)
         member.require(tool.permission)
+        # Nobody would see a refusal of the system's own request. The policy denies it, and people are told.
+        if origin.channel != Channel.SYSTEM:
+            require_switched_on(tool)
 
     with chain.locked(member.shop_id):
         earlier = actions().filter(requester=member, channel=origin.channel, idempotency_key=idempotency_key).first()

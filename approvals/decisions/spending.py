@@ -36,12 +36,12 @@ def items_of(action: Action, lines: Sequence[Line], *, effect: str) -> list[Item
     return [Item(amount=line.amount, facts={**line.facts, **common}) for line in lines]
 
 
-def spent_since(start: datetime, *, leaving_out: Action) -> list[Spent]:
+def spent_since(start: datetime, *, environment: str, leaving_out: Action | None = None) -> list[Spent]:
     """By environment and not by connection, so that connecting again does not reset a limit."""
     counting = Q(state=Movement.State.RESERVED) | Q(state=Movement.State.SENT, sent_at__gte=start)
-    movements = Movement.objects.filter(counting, connection__environment=leaving_out.connection.environment)
+    movements = Movement.objects.filter(counting, connection__environment=environment)
     return [
-        Spent(amount=row.amount, facts=read_facts(row.facts, row.asker), request=str(row.action_id), at=row.sent_at)
+        Spent(amount=row.amount, facts=_read_facts(row.facts, row.asker), request=str(row.action_id), at=row.sent_at)
         for row in movements.exclude(action=leaving_out).annotate(asker=F("action__requester__user__email"))
     ]
 
@@ -57,19 +57,30 @@ def replace_movements(action: Action, lines: Sequence[Line], items: Sequence[Ite
             capture_id=line.capture_id,
             amount_minor=line.amount.minor,
             currency=line.amount.currency,
-            facts=stored_facts(item.facts),
+            facts=_stored_facts(item.facts),
             state=movement_state(action.state),
         )
         for line, item in zip(lines, items, strict=True)
     )
 
 
-def stored_facts(facts: Facts) -> dict[str, Any]:
+def stored_items(items: Sequence[Item]) -> list[dict[str, Any]]:
+    return [{"amount": item.amount and str(item.amount), "facts": _stored_facts(item.facts)} for item in items]
+
+
+def read_items(stored: Sequence[dict[str, Any]], requester: str) -> list[Item]:
+    return [
+        Item(amount=one["amount"] and Money.from_text(one["amount"]), facts=_read_facts(one["facts"], requester))
+        for one in stored
+    ]
+
+
+def _stored_facts(facts: Facts) -> dict[str, Any]:
     """Without the requester's address, which is personal, and which the action's row gives back."""
     kept = {name: value for name, value in facts.items() if name != "requester"}
     return {name: {"money": str(value)} if isinstance(value, Money) else value for name, value in kept.items()}
 
 
-def read_facts(stored: dict[str, Any], requester: str) -> Facts:
+def _read_facts(stored: dict[str, Any], requester: str) -> Facts:
     facts = {name: Money.from_text(one["money"]) if isinstance(one, dict) else one for name, one in stored.items()}
     return facts | {"requester": requester}

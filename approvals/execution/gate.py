@@ -8,6 +8,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from approvals import phrases
+from approvals.access import active_policy
 from approvals.catalogue import WRITE_TOOLS, declared, moves_money_out
 from approvals.decisions.judging import compiled
 from approvals.models import Action, Dispatch
@@ -95,6 +96,8 @@ def _stop_for_people(action: Action, grant: dict[str, Any]) -> Stop | None:
 def _stop_for_shop(action: Action) -> Stop | None:
     if not action.connection.is_active:
         return Stop("connection", phrases.CONNECTION_CHANGED())
+    if action.tool in active_policy().tools_off:
+        return Stop("tool_off", phrases.TOOL_OFF())
     if action.shop.is_frozen and moves_money_out(action):
         return Stop("frozen", phrases.FROZEN(), State.AWAITING_RELEASE)
     return None

@@ -16,6 +16,7 @@ class Button:
     final_label: StrOrPromise = ""
     warning: StrOrPromise = ""
     note_label: StrOrPromise = ""
+    asks_password: bool = False
 
 
 _HOW_DO_YOU_KNOW = _("How do you know? Your note goes into the log.")
@@ -59,3 +60,12 @@ BUTTONS = {
         Button("reconcile", _("Check with PayPal again"), "quiet"),
     )
 }
+
+APPROVE_OWN = Button(
+    "approve",
+    _("Approve it yourself"),
+    "primary",
+    final_label=_("Approve my own request"),
+    warning=_("No one else can approve this. The log will show that you approved your own request."),
+    asks_password=True,
+)

@@ -12,9 +12,10 @@ from django_stubs_ext import StrOrPromise
 
 from approvals import jobs, states
 from approvals.catalogue import sentence_of
-from approvals.decisions.operations import available
+from approvals.decisions.operations import available, is_self_approval
 from approvals.models import Action, Signoff
-from approvals.presenters.buttons import BUTTONS, Button
+from approvals.people import approvers_lacking
+from approvals.presenters.buttons import APPROVE_OWN, BUTTONS, Button
 from approvals.presenters.payments import Sale, sales_of
 from approvals.presenters.standing import advice_for, tone_of, verdict_of
 from approvals.presenters.terms import Term, terms_of
@@ -24,7 +25,8 @@ from audit.selectors import entries
 from merchants.jobs.scheduling import scheduled_subjects
 from merchants.models import Member
 from merchants.pages import version_of
-from merchants.roles import Role
+from merchants.roles import Permission, Role
+from merchants.selectors import members_who_can
 from merchants.wording import Message
 from paypal_gateway.models import Order, Payment
 
@@ -75,6 +77,9 @@ class Card:
     advice: StrOrPromise
     approvals_missing: int  # Zero also when the reader's own approval is all that it needs.
     needs_an_owner: bool
+    approvers_lacking: int  # People whom it needs, and the shop does not have.
+    is_the_owners_own: bool
+    needs_a_password: bool  # The reader could approve their own request, if they had one.
     expires_at: datetime | None
     signatures: list[Signature]
     paypal_id: str
@@ -104,6 +109,8 @@ class _Surroundings:
     def __init__(self, actions: Sequence[Action], *, shop_id: str) -> None:
         ids = [action.pk for action in actions]
         self.needing_attention = set(needing_attention().filter(pk__in=ids).values_list("pk", flat=True))
+        any_pending = any(action.state == State.PENDING_APPROVAL for action in actions)
+        self.approvers = members_who_can(Permission.APPROVE) if any_pending else []
         self.being_checked = scheduled_subjects(jobs.RECONCILE)
         checks = entries(shop_id).filter(subject__in=map(str, ids), type="action.reconciled")
         self.checked_at = dict(checks.order_by().values_list("subject").annotate(Max("at")))
@@ -139,10 +146,17 @@ def _card(action: Action, member: Member, around: _Surroundings) -> Card:
     signoffs = list(action.signoffs.all())
     approvals = sum(one.kind == Signoff.Kind.APPROVED and one.stands for one in signoffs)
     missing = max(action.approvals_needed - approvals, 1) if state == State.PENDING_APPROVAL else 0
+    lacking = approvers_lacking(action, among=around.approvers) if missing else 0
+    buttons = [
+        APPROVE_OWN if is_self_approval(name, action, member) else button
+        for name, button in BUTTONS.items()
+        if name in operations
+    ]
+    needs_a_password = APPROVE_OWN in buttons and not member.user.has_usable_password()
     link = _named("approval_url", action)
     order = around.order_of(action) if link else None
     awaits_buyer = order is not None and order.status in Order.OPEN
-    row = (state, action.moved_at, action.reasons, action.notice, action.paypal_id, len(signoffs))
+    row = (state, action.moved_at, action.reasons, action.notice, action.paypal_id, len(signoffs), lacking)
     return Card(
         id=action.pk,
         url=action.get_absolute_url(),
@@ -165,14 +179,17 @@ def _card(action: Action, member: Member, around: _Surroundings) -> Card:
         advice=advice_for(action) if needs_attention else "",
         approvals_missing=0 if missing == 1 and "approve" in operations else missing,
         needs_an_owner=action.approver_role == Role.OWNER,
+        approvers_lacking=lacking,
+        is_the_owners_own=action.requester.role == Role.OWNER,
+        needs_a_password=needs_a_password,
         expires_at=action.expires_at if state in states.WAITING else None,
-        signatures=[_signature(signoff) for signoff in signoffs],
+        signatures=[_signature(signoff, action) for signoff in signoffs],
         paypal_id=action.paypal_id,
         buyer_link=link if awaits_buyer and link.startswith(("https://", "http://")) else "",
         checkout=_checkout(awaits_buyer=awaits_buyer, sale=sale) if order else "",
         is_being_checked=is_being_checked,
         checked_at=checked_at,
-        buttons=[button for name, button in BUTTONS.items() if name in operations],
+        buttons=[button for button in buttons if not (needs_a_password and button.asks_password)],
     )
 
 
@@ -188,7 +205,7 @@ def _pace(state: State, *, waits: bool, is_being_checked: bool) -> str:
     return "fast" if state in states.OPEN or is_being_checked else ""
 
 
-def _signature(signoff: Signoff) -> Signature:
-    return Signature(
-        label=_SIGNOFFS[signoff.kind], name=signoff.member.name, at=signoff.at, note=signoff.note, stands=signoff.stands
-    )
+def _signature(signoff: Signoff, action: Action) -> Signature:
+    is_own = signoff.kind == Signoff.Kind.APPROVED and signoff.member_id == action.requester_id
+    label = _("Self-approved by") if is_own else _SIGNOFFS[signoff.kind]
+    return Signature(label=label, name=signoff.member.name, at=signoff.at, note=signoff.note, stands=signoff.stands)

@@ -33,6 +33,8 @@ SENTENCES: dict[str, StrOrPromise] = {
     "token.created": _("An API token was made for {name}."),
     "connection.made": _("The shop was connected to PayPal. Environment: {environment}."),
     "policy.activated": _("Version {version} of the policy was activated by {who}."),
+    "policy.restored": _("{who} brought back version {restores} of the policy, as version {version}."),
+    "shop.time_zone_changed": _("{who} changed the time zone from {from} to {time_zone}."),
     "log.exported": _("{who} downloaded the log as {format}."),
     "request.refused": _("A request from {who} was refused with the code {code}."),
     "tool.read": _("{who} looked something up with {tool}."),
@@ -44,6 +46,7 @@ SENTENCES: dict[str, StrOrPromise] = {
     "action.decided.deny": _("The guard did not allow it, under version {policy_version} of the policy."),
     "action.confirmed": _("{who} confirmed the terms."),
     "action.approved": _("{who} approved it."),
+    "action.self_approved": _("{who} approved their own request, since no one else could."),
     "action.rejected": _("{who} rejected it."),
     "action.released": _("{who} released it."),
     "action.cancelled": _("{who} cancelled it."),
@@ -70,7 +73,12 @@ SENTENCES: dict[str, StrOrPromise] = {
     "action.found_nothing": _("It was checked, and no record of it was found at PayPal."),
     "action.matched": _("It was matched with {paypal_id}, which was made outside Tillguard."),
 }
-_KINDS_BY_FLAG = {"by_hand": "action.settled", "found_nothing": "action.found_nothing"}
+_KINDS_BY_FLAG = {
+    "by_hand": "action.settled",
+    "found_nothing": "action.found_nothing",
+    "self_approved": "action.self_approved",
+    "restores": "policy.restored",
+}
 _OTHER = _("{who} recorded {type}.")
 _UNREADABLE = _("This entry cannot be read.")
 _ERASED = _("(erased)")

@@ -6,17 +6,20 @@ from uuid import UUID
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_safe
 
-from approvals.decisions.operations import perform
+from approvals.decisions.operations import is_self_approval, perform
 from approvals.forms import OperationForm
 from approvals.models import Action
 from approvals.presenters.cards import cards_of
 from approvals.presenters.history import Event, events_of
 from approvals.selectors import actions, fresh
+from approvals.views.password import require_password
 from audit.selectors import entries
 from merchants.errors import Refused
 from merchants.pages import ShopRequest, fragments, shop_page, unchanged
+from merchants.services import logging_refusals
 
 LONGEST_HISTORY = 200
 
@@ -31,6 +34,7 @@ class Attempt:
     status: int
 
 
+@sensitive_post_parameters("password")
 @require_http_methods(["GET", "HEAD", "POST"])
 @shop_page()
 def action(request: ShopRequest, action_id: UUID) -> HttpResponse:
@@ -62,13 +66,18 @@ def _perform(request: ShopRequest, found: Action, form: OperationForm) -> Attemp
         problem = form.errors["note"][0] if "note" in form.errors else _("Reload the page, and try again.")
         return Attempt(**typed, problem=str(problem), status=400)
     asked = form.cleaned_data
+    gave_password = bool(asked["password"]) and is_self_approval(asked["operation"], found, request.member)
     try:
+        if gave_password:
+            with logging_refusals(request.member, operation=asked["operation"], subject=str(found.pk)):
+                require_password(request, asked["password"])
         perform(
             asked["operation"],
             member=request.member,
             action_id=found.pk,
             note=asked["note"],
             terms_hash=asked["terms_hash"],
+            identity_is_proven=gave_password,
         )
     except Refused as refusal:
         return Attempt(**typed, problem=str(refusal.message), status=refusal.status)
