@@ -33,6 +33,7 @@ _ID_IN_LINK = re.compile(r"[^?]*/([A-Za-z0-9_-]{1,64})(?:\?.*)?")
 
 def read_answer(response: httpx.Response) -> Json:
     status = response.status_code
+    body: Any
     try:
         body = response.json() if response.content or status in {200, 201} else {}
     except (ValueError, RecursionError):

@@ -45,6 +45,25 @@ status_in_words = code_words(
         "ONHOLD": _("held by PayPal"),
         "BLOCKED": _("blocked by PayPal"),
         "RETURNED": _("returned to the shop"),
+        "DRAFT": _("draft"),
+        "SCHEDULED": _("scheduled"),
+        "SENT": _("unpaid"),
+        "UNPAID": _("unpaid"),
+        "PAYMENT_PENDING": _("pending"),
+        "PARTIALLY_PAID": _("partly paid"),
+        "PAID": _("paid"),
+        "MARKED_AS_PAID": _("paid outside PayPal"),
+        "MARKED_AS_REFUNDED": _("refunded outside PayPal"),
+        "DELETED": _("deleted"),
+        "ACTIVE": _("active"),
+        "INACTIVE": _("inactive"),
+        "APPROVAL_PENDING": _("waiting for the buyer"),
+        "SUSPENDED": _("paused"),
+        "SHIPPED": _("shipped"),
+        "IN_TRANSIT": _("shipped"),
+        "DELIVERED": _("delivered"),
+        "ON_HOLD": _("held by the carrier"),
+        "LOCAL_PICKUP": _("for pickup"),
     },
 )
 _PROCESSED = phrase("status.processed", _("processed"))
@@ -53,6 +72,11 @@ _PROCESSED = phrase("status.processed", _("processed"))
 def batch_status_in_words(code: str) -> Message:
     """A batch's SUCCESS does not say that anyone was paid."""
     return _PROCESSED() if code == "SUCCESS" else status_in_words(code)
+
+
+def plan_status_in_words(code: str) -> Message:
+    """A plan that is only CREATED waits for nobody."""
+    return status_in_words("DRAFT" if code == "CREATED" else code)
 
 
 UNANSWERED = phrase("paypal.unanswered", _("PayPal gave no usable answer. This usually passes within minutes."))

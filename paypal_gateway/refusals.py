@@ -3,7 +3,7 @@
 from django.utils.translation import gettext_lazy as _
 
 from merchants.wording import Message, phrase
-from paypal_gateway.phrases import FORBIDDEN, REJECTED
+from paypal_gateway.phrases import FORBIDDEN, REJECTED, UNKNOWN
 
 _NOTHING_LEFT = phrase(
     "paypal.nothing_left", _("PayPal says that too little is left of this payment. Check its other refunds.")
@@ -33,6 +33,15 @@ _BAD_RECEIVER = phrase(
 _NOT_CANCELLABLE = phrase(
     "paypal.not_cancellable", _("Only an unclaimed item of a finished batch can be cancelled. Look at its state.")
 )
+_NOT_HELD = phrase(
+    "paypal.currency_not_held", _("The shop's PayPal account does not hold this currency. Use one that it holds.")
+)
+_NOT_SENT = phrase("paypal.not_sent", _("This invoice has not been sent, so there is nothing to cancel."))
+_INVOICE_PAID = phrase("paypal.invoice_paid", _("This invoice has been paid. Refund its payment instead."))
+_SUBSCRIPTION_STATE = phrase(
+    "paypal.subscription_state", _("This subscription does not allow that at present. Look at its state.")
+)
+_PLAN_INACTIVE = phrase("paypal.plan_inactive", _("This plan is not active. Choose another, or make a new one."))
 
 BY_ISSUE = {
     "CAPTURE_FULLY_REFUNDED": _NOTHING_LEFT,
@@ -67,9 +76,7 @@ BY_ISSUE = {
     ),
     "PAYOUT_NOT_AVAILABLE": _NO_PAYOUTS,
     "AUTHORIZATION_ERROR": FORBIDDEN,
-    "NON_HOLDING_CURRENCY": phrase(
-        "paypal.currency_not_held", _("The shop's PayPal account does not hold this currency. Use one that it holds.")
-    ),
+    "NON_HOLDING_CURRENCY": _NOT_HELD,
     "RECEIVER_UNREGISTERED": _UNCLAIMED,
     "RECEIVER_UNCONFIRMED": _UNCLAIMED,
     "RECEIVER_ACCOUNT_INVALID": _BAD_RECEIVER,
@@ -84,6 +91,25 @@ BY_ISSUE = {
     "EVIDENCE_TYPE_IS_NOT_ALLOWED": phrase(
         "paypal.evidence_type", _("PayPal does not take this kind of evidence here. Send a kind that it asks for.")
     ),
+    # Invoices
+    "CANNOT_REMIND_INVOICE": phrase(
+        "paypal.not_remindable", _("Only an invoice that is sent and unpaid can have a reminder. Look at its state.")
+    ),
+    "CANNOT_CANCEL_DRAFT_INVOICE": _NOT_SENT,
+    "CANNOT_CANCEL_SCHEDULED_INVOICE": _NOT_SENT,
+    "CANNOT_CANCEL_PAID_INVOICE": _INVOICE_PAID,
+    "CANNOT_CANCEL_REFUNDED_INVOICE": _INVOICE_PAID,
+    # Subscriptions
+    "SUBSCRIPTION_STATUS_INVALID": _SUBSCRIPTION_STATE,
+    "SUBSCRIPTION_CANNOT_BE_ACTIVATED": _SUBSCRIPTION_STATE,
+    "PLAN_STATUS_INVALID": _PLAN_INACTIVE,
+    "PLAN_STATUS_INACTIVE": _PLAN_INACTIVE,
+    "CURRENCY_NOT_SUPPORTED_FOR_RECEIVER": _NOT_HELD,
+    "USER_ACCOUNT_CLOSED": _ACCOUNT,
+    # Any area
+    "INVALID_RESOURCE_ID": UNKNOWN,
+    "INVALID_TRANSACTION_ID": UNKNOWN,
+    "RESOURCE_NOT_FOUND": UNKNOWN,
 }
 
 

@@ -5,7 +5,17 @@ from typing import TypeVar
 from django.db.models import QuerySet
 
 from paypal_gateway.mirror import Row
-from paypal_gateway.models import Connection, Dispute, Payment, Payout, PayoutItem, Referenced, Refund
+from paypal_gateway.models import (
+    AccountBalance,
+    Connection,
+    Dispute,
+    Payment,
+    Payout,
+    PayoutItem,
+    Referenced,
+    Refund,
+    Subscription,
+)
 
 Made = TypeVar("Made", bound=Referenced)
 
@@ -30,3 +40,12 @@ def refunds_of(payment: Payment) -> QuerySet[Refund]:
 
 def disputes_of(payment: Payment) -> QuerySet[Dispute]:
     return Dispute.objects.filter(connection=payment.connection_id, capture_id=payment.paypal_id).order_by("created_at")
+
+
+def renewals_of(subscription: Subscription) -> QuerySet[Payment]:
+    renewals = Payment.objects.filter(connection=subscription.connection_id, subscription_id=subscription.paypal_id)
+    return renewals.order_by("created_at")
+
+
+def balances(connection: Connection) -> QuerySet[AccountBalance]:
+    return AccountBalance.objects.filter(connection=connection).order_by("currency")

@@ -21,6 +21,7 @@ def store_capture(connection: Connection, capture: wire.Capture, *, read_at: dat
         created_at=capture.create_time,
         read_at=read_at,
         is_from_search=False,
+        current=None,
         fee_minor=wire.minor_in(capture.amount.currency, capture.fee),
         **context | {name: value for name, value in own.items() if value},
     )

@@ -1,5 +1,6 @@
 """A shop's connection to PayPal, and the local mirror of what PayPal holds for it."""
 
+from paypal_gateway.models.balances import AccountBalance
 from paypal_gateway.models.base import MaybePriced, Mirrored, Priced, Referenced
 from paypal_gateway.models.connections import (
     MOCK_WEBHOOK_ID,
@@ -12,11 +13,15 @@ from paypal_gateway.models.connections import (
     new_webhook_key,
 )
 from paypal_gateway.models.disputes import Dispute, DisputeAction
+from paypal_gateway.models.invoices import Invoice
 from paypal_gateway.models.payments import Order, Payment, Refund, SearchTerm
 from paypal_gateway.models.payouts import Payout, PayoutItem
+from paypal_gateway.models.shipments import Shipment
+from paypal_gateway.models.subscriptions import Plan, Product, Subscription
 
 __all__ = [
     "MOCK_WEBHOOK_ID",
+    "AccountBalance",
     "Connection",
     "Cursor",
     "Dispute",
@@ -25,15 +30,20 @@ __all__ = [
     "Event",
     "Feed",
     "HeldDelivery",
+    "Invoice",
     "MaybePriced",
     "Mirrored",
     "Order",
     "Payment",
     "Payout",
     "PayoutItem",
+    "Plan",
     "Priced",
+    "Product",
     "Referenced",
     "Refund",
     "SearchTerm",
+    "Shipment",
+    "Subscription",
     "new_webhook_key",
 ]

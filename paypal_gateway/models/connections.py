@@ -47,6 +47,10 @@ class Feed(models.TextChoices):
     TRANSACTIONS = "transactions"
     DISPUTES = "disputes"
     EVENTS = "events"
+    INVOICES = "invoices"
+    PRODUCTS = "products"
+    PLANS = "plans"
+    BALANCES = "balances"
 
 
 class Cursor(ShopOwned):

@@ -14,6 +14,7 @@ class Payment(Priced):
     PAID = frozenset({"COMPLETED", "PARTIALLY_REFUNDED", "REFUNDED"})
 
     order_id = models.CharField(max_length=64, blank=True)
+    subscription_id = models.CharField(max_length=64, blank=True)
     invoice_id = models.TextField(blank=True)
     custom_id = models.TextField(blank=True)
     fee_minor = models.BigIntegerField(default=0)
@@ -27,6 +28,7 @@ class Payment(Priced):
         indexes = [
             models.Index(fields=["connection", "-created_at"], name="payment_by_time"),
             models.Index(fields=["connection", "status", "created_at"], name="payment_by_status"),
+            models.Index(fields=["connection", "subscription_id"], name="payment_by_subscription"),
         ]
 
 

@@ -1,4 +1,4 @@
-"""Every kind of object in the mirror: how it is read, which events name it, and how long it is watched."""
+"""Every kind of object that is read by its id: how it is read, which events name it, and how long it is watched."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from paypal_gateway import models
 from paypal_gateway.client import PayPal
-from paypal_gateway.reads import disputes, payments, payouts
+from paypal_gateway.reads import disputes, invoices, payments, payouts, shipments, subscriptions
 
 OWN_ID = ""
 
@@ -68,4 +68,25 @@ KINDS: dict[type[models.Mirrored], Kind] = {
         Watch(_OPEN_PAYOUT, timedelta(hours=3), timedelta(days=180)),
     ),
     models.PayoutItem: Kind(payouts.read_payout_item),
+    models.Invoice: Kind(
+        invoices.read_invoice,
+        {"INVOICING.INVOICE": OWN_ID},
+        # After that the list shows a change, for one request a hundred invoices.
+        Watch(Q(status__in=models.Invoice.OPEN), timedelta(hours=6), timedelta(days=7)),
+        Vanishing(Q(status__in=models.Invoice.UNSENT), timedelta(minutes=1), models.Invoice.DELETED, "payer_url"),
+    ),
+    models.Product: Kind(subscriptions.read_product, {"CATALOG.PRODUCT": OWN_ID}),
+    models.Plan: Kind(subscriptions.read_plan, {"BILLING.PLAN": OWN_ID}),
+    models.Subscription: Kind(
+        subscriptions.read_subscription,
+        {"BILLING.SUBSCRIPTION": OWN_ID, "PAYMENT.SALE": "billing_agreement_id"},
+        Watch(~Q(status__in=models.Subscription.ENDED), timedelta(days=1), timedelta(days=36_500)),
+        Vanishing(
+            Q(status=models.Subscription.AWAITING_APPROVAL),
+            timedelta(hours=3),
+            models.Subscription.EXPIRED,
+            "approval_url",
+        ),
+    ),
+    models.Shipment: Kind(shipments.read_shipment),
 }

@@ -28,6 +28,19 @@ class Progress:
     problem: Message | None
 
 
+@dataclass(frozen=True)
+class FeedState:
+    as_of: datetime | None  # None until the list has been read through once.
+    problem: Message | None
+
+
+def feed_state(connection: Connection, feed: Feed) -> FeedState:
+    cursor = Cursor.objects.filter(connection=connection, feed=feed).first()
+    if cursor is None:
+        return FeedState(None, None)
+    return FeedState(cursor.read_to if cursor.has_caught_up else None, cursor.problem)
+
+
 def progress(connection: Connection) -> Progress:
     cursors = {cursor.feed: cursor for cursor in Cursor.objects.filter(connection=connection)}
     if not cursors:

@@ -10,7 +10,7 @@ from paypal_gateway import reads, wire
 from paypal_gateway.errors import Forbidden, Unknown
 from paypal_gateway.models import Dispute
 from paypal_gateway.selectors import mirrored
-from paypal_gateway.sync.paging import FeedReader, Query, Step, in_utc
+from paypal_gateway.sync.paging import FeedReader, Query, Step
 from paypal_gateway.webhooks.events import Envelope, take_listed
 
 
@@ -29,7 +29,7 @@ class DisputeList(FeedReader):
 
     def first_query(self) -> Query:
         since = max(self.cursor.read_to - self._READ_AGAIN, timezone.now() - self._FURTHEST_BACK)
-        return {"update_time_after": in_utc(since, "milliseconds"), "page_size": str(self._PAGE_SIZE)}
+        return {"update_time_after": wire.in_utc(since, "milliseconds"), "page_size": str(self._PAGE_SIZE)}
 
     def read_page(self, query: Query) -> Step:
         try:
@@ -56,7 +56,7 @@ class EventList(FeedReader):
         since = max(
             self.cursor.read_to - self._READ_AGAIN, timezone.now() - self._FURTHEST_BACK, self.connection.created_at
         )
-        return {"start_time": in_utc(since), "page_size": str(self._PAGE_SIZE)}
+        return {"start_time": wire.in_utc(since), "page_size": str(self._PAGE_SIZE)}
 
     def read_page(self, query: Query) -> Step:
         page = _Events.read(self.paypal.get("/v1/notifications/webhooks-events", query))

@@ -4,7 +4,7 @@ import logging
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any, ClassVar, TypeVar
 from urllib.parse import parse_qsl
 
@@ -28,6 +28,7 @@ class Step:
 
 class FeedReader(ABC):
     repeats: ClassVar[bool] = True
+    polls_apart: ClassVar[int] = 1
 
     def __init__(self, cursor: Cursor) -> None:
         self.cursor = cursor
@@ -56,7 +57,3 @@ class FeedReader(ABC):
                 yield shape.read(row)
             except Unreadable:
                 logger.warning("Skipped an unreadable row of %s for %s.", self.cursor.feed, self.cursor.shop_id)
-
-
-def in_utc(moment: datetime, timespec: str = "seconds") -> str:
-    return moment.astimezone(UTC).isoformat(timespec=timespec).replace("+00:00", "Z")

@@ -11,6 +11,7 @@ from merchants.models import Shop
 from paypal_gateway.errors import PayPalError
 from paypal_gateway.models import Cursor, Feed
 from paypal_gateway.sync.hints import DisputeList, EventList
+from paypal_gateway.sync.listings import BalanceList, InvoiceList, PlanList, ProductList
 from paypal_gateway.sync.paging import FeedReader
 from paypal_gateway.sync.scheduling import poll_interval
 from paypal_gateway.sync.transactions import History, RecentTransactions
@@ -21,6 +22,10 @@ _READERS: dict[str, type[FeedReader]] = {
     Feed.TRANSACTIONS: RecentTransactions,
     Feed.DISPUTES: DisputeList,
     Feed.EVENTS: EventList,
+    Feed.INVOICES: InvoiceList,
+    Feed.PRODUCTS: ProductList,
+    Feed.PLANS: PlanList,
+    Feed.BALANCES: BalanceList,
 }
 
 
@@ -33,7 +38,7 @@ def read_feed(shop: Shop, subject: str) -> timedelta | None:
     _read_page(reader)
     while cursor.next_query and time.monotonic() < deadline:
         _read_page(reader)
-    return timedelta(0) if cursor.next_query else poll_interval(cursor.connection)
+    return timedelta(0) if cursor.next_query else poll_interval(cursor.connection) * reader.polls_apart
 
 
 def _read_page(reader: FeedReader) -> None:

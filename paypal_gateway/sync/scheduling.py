@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from django.utils import timezone
 from django_scopes import scopes_disabled
 
 from audit import chain
@@ -25,8 +26,8 @@ def start(connection: Connection) -> None:
         Feed.TRANSACTIONS: connected_at - RECENT,
         Feed.HISTORY: connected_at - RECENT,
         Feed.DISPUTES: history_start(connection),
-        Feed.EVENTS: connected_at,
     }
+    starts |= {feed: connected_at for feed in Feed if feed not in starts}
     shop_id = connection.shop_id
     with chain.locked(shop_id):
         schedule(REGISTER, shop_id=shop_id, subject=str(connection.pk))
@@ -35,6 +36,13 @@ def start(connection: Connection) -> None:
             cursor, _ = Cursor.objects.get_or_create(connection=connection, feed=feed, defaults=defaults)
             schedule(READ_FEED, shop_id=shop_id, subject=str(cursor.pk))
         schedule(WATCH_OPEN, shop_id=shop_id, subject=str(connection.pk))
+
+
+def read_now(connection: Connection, feed: Feed) -> None:
+    """For a list that is read seldom, when someone asks about it. PayPal is asked once a poll at most."""
+    cursor = Cursor.objects.filter(connection=connection, feed=feed).first()
+    if cursor and timezone.now() - cursor.pass_began_at >= poll_interval(connection):
+        schedule(READ_FEED, shop_id=connection.shop_id, subject=str(cursor.pk))
 
 
 def resume_all() -> None:

@@ -11,11 +11,12 @@ from audit import chain
 from merchants.money import Money
 from paypal_gateway import wire
 from paypal_gateway.mirror import upsert
-from paypal_gateway.models import Connection, Mirrored, Payment, Payout, PayoutItem, Refund
+from paypal_gateway.models import Connection, Mirrored, Payment, Payout, PayoutItem, Refund, Subscription
 from paypal_gateway.selectors import mirrored
 from paypal_gateway.sync.watching import read_soon
 
 _PAYOUT = "T0001"
+_RENEWAL = "T0002"
 _PAYOUT_BACK = {"T1114", "T1115"}
 _MONEY_BACK = {"T1107", "T1106", "T1201"}  # A refund, a reversal and a chargeback.
 # What each of the search's letters can stand for. The first is assumed until the object is read.
@@ -79,6 +80,8 @@ def _take_payment(connection: Connection, row: Transaction, read_at: datetime) -
     info, payer = row.info, row.payer
     amount, fee = info.transaction_amount, info.fee_amount
     statuses = _PAYMENT_STATUSES[info.transaction_status]
+    if info.transaction_event_code == _RENEWAL and info.paypal_reference_id.startswith("I-"):
+        _doubt_subscription(connection, info)
     payment = upsert(
         Payment,
         connection,
@@ -115,6 +118,12 @@ def _take_refund(connection: Connection, info: _Info, read_at: datetime) -> None
         status = _after_refunds(connection, payment.paypal_id, payment.amount)
         unchanged: dict[str, Any] = {"amount": payment.amount, "created_at": None, "read_at": payment.read_at}
         upsert(Payment, connection, payment.paypal_id, status=status, is_from_search=True, **unchanged)
+
+
+def _doubt_subscription(connection: Connection, info: _Info) -> None:
+    """With no event, only a new renewal tells of a subscription that was made elsewhere, or that has ended."""
+    if mirrored(Payment, connection, info.transaction_id) is None:
+        read_soon(connection, Subscription, info.paypal_reference_id)
 
 
 def _doubt_payout(connection: Connection, info: _Info) -> None:

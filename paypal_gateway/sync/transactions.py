@@ -10,7 +10,7 @@ from pydantic import AwareDatetime
 from merchants.wording import Message
 from paypal_gateway import phrases, wire
 from paypal_gateway.errors import Forbidden, PayPalError, Rejected, Unknown
-from paypal_gateway.sync.paging import FeedReader, Query, Step, in_utc
+from paypal_gateway.sync.paging import FeedReader, Query, Step
 from paypal_gateway.sync.scheduling import history_start
 from paypal_gateway.sync.statement import Transaction, take_in
 
@@ -33,8 +33,8 @@ class _Window(NamedTuple):
 
     def query(self, page: int = 1) -> Query:
         return {
-            "start_date": in_utc(self.start),
-            "end_date": in_utc(self.end),
+            "start_date": wire.in_utc(self.start),
+            "end_date": wire.in_utc(self.end),
             "fields": "transaction_info,payer_info,cart_info",
             "page_size": str(PAGE_SIZE),
             "page": str(page),

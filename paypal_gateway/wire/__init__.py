@@ -1,6 +1,20 @@
 """The parts of PayPal's answers that we use. Unknown fields are ignored, since PayPal adds them freely."""
 
-from paypal_gateway.wire.base import Amount, Id, Link, Linked, Moment, Resource, Text, Url, minor_in, reference_in
+from paypal_gateway.wire.balances import Balance, Balances
+from paypal_gateway.wire.base import (
+    Amount,
+    Id,
+    Link,
+    Linked,
+    Moment,
+    Resource,
+    SignedAmount,
+    Text,
+    Url,
+    in_utc,
+    minor_in,
+    reference_in,
+)
 from paypal_gateway.wire.disputes import (
     Dispute,
     DisputeEvidence,
@@ -9,11 +23,16 @@ from paypal_gateway.wire.disputes import (
     DisputePage,
     ListedDispute,
 )
+from paypal_gateway.wire.invoices import Invoice, InvoiceSearch
 from paypal_gateway.wire.payments import Capture, Item, Order, Payer, Phone, PurchaseUnit, Refund
 from paypal_gateway.wire.payouts import Payout, PayoutHeader, PayoutItem
+from paypal_gateway.wire.shipments import Shipment, Tracker
+from paypal_gateway.wire.subscriptions import Plan, PlanPage, Product, Renewal, Renewals, Subscription
 
 __all__ = [
     "Amount",
+    "Balance",
+    "Balances",
     "Capture",
     "Dispute",
     "DisputeEvidence",
@@ -21,6 +40,8 @@ __all__ = [
     "DisputeOffer",
     "DisputePage",
     "Id",
+    "Invoice",
+    "InvoiceSearch",
     "Item",
     "Link",
     "Linked",
@@ -32,11 +53,21 @@ __all__ = [
     "PayoutHeader",
     "PayoutItem",
     "Phone",
+    "Plan",
+    "PlanPage",
+    "Product",
     "PurchaseUnit",
     "Refund",
+    "Renewal",
+    "Renewals",
     "Resource",
+    "Shipment",
+    "SignedAmount",
+    "Subscription",
     "Text",
+    "Tracker",
     "Url",
+    "in_utc",
     "minor_in",
     "reference_in",
 ]

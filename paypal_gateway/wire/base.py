@@ -29,6 +29,12 @@ def _money(value: Any) -> Money:
     raise ValueError("not an amount")
 
 
+def _signed_money(value: Any) -> Money:
+    money = _money(value)
+    return Money(-money.minor, money.currency) if value["value"].startswith("-") else money
+
+
+SignedAmount = Annotated[Money, PlainValidator(_signed_money)]
 Amount = Annotated[Money, PlainValidator(_money)]
 Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
 Text = Annotated[str, BeforeValidator(lambda value: storable(value) if isinstance(value, str) else value)]
@@ -36,6 +42,10 @@ Text = Annotated[str, BeforeValidator(lambda value: storable(value) if isinstanc
 Url = Annotated[Text, AfterValidator(lambda url: url if url.startswith(("https://", "http://")) else "")]
 # Some of PayPal's own samples leave out the zone.
 Moment = Annotated[datetime, AfterValidator(lambda moment: moment if moment.tzinfo else moment.replace(tzinfo=UTC))]
+
+
+def in_utc(moment: datetime, timespec: str = "seconds") -> str:
+    return moment.astimezone(UTC).isoformat(timespec=timespec).replace("+00:00", "Z")
 
 
 def reference_in(text: str) -> str:

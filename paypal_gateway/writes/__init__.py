@@ -7,19 +7,40 @@ from paypal_gateway.writes.disputes import (
     provide_dispute_evidence,
     send_dispute_message,
 )
+from paypal_gateway.writes.invoices import cancel_invoice, create_invoice, remind_of_invoice, send_invoice
 from paypal_gateway.writes.payments import capture_order, create_order, refund
 from paypal_gateway.writes.payouts import PayoutLine, cancel_payout_item, create_payout
+from paypal_gateway.writes.shipments import add_tracker
+from paypal_gateway.writes.subscriptions import (
+    activate_subscription,
+    cancel_subscription,
+    create_plan,
+    create_product,
+    create_subscription,
+    suspend_subscription,
+)
 
 __all__ = [
     "EVIDENCE_FILE_TYPES",
     "PayoutLine",
     "accept_claim",
+    "activate_subscription",
+    "add_tracker",
+    "cancel_invoice",
     "cancel_payout_item",
+    "cancel_subscription",
     "capture_order",
+    "create_invoice",
     "create_order",
     "create_payout",
+    "create_plan",
+    "create_product",
+    "create_subscription",
     "make_dispute_offer",
     "provide_dispute_evidence",
     "refund",
+    "remind_of_invoice",
     "send_dispute_message",
+    "send_invoice",
+    "suspend_subscription",
 ]

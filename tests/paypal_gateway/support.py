@@ -27,6 +27,8 @@ from tests.shared import shared_path
 from tests.workers import as_role, work
 
 SEARCH = "/v1/reporting/transactions"
+# The OpenAPI file gives these only a file part. PayPal's guide has them take JSON, with this text.
+UNDESCRIBED = {"accept-claim": "note", "send-message": "message"}
 
 
 class Network:
@@ -205,7 +207,11 @@ class Gateway:
 
     def check_requests(self):
         for sent in self.network.to("/v1/") + self.network.to("/v2/"):
-            check_request(sent.method, sent.url.path, sent.url.query, sent.headers, sent.read())
+            body = sent.read()
+            if text := UNDESCRIBED.get(sent.url.path.rpartition("/")[2]):
+                assert 1 <= len(json.loads(body)[text]) <= 2000
+                body = None
+            check_request(sent.method, sent.url.path, sent.url.query, sent.headers, body)
 
 
 def new_reference():
