@@ -1,30 +1,43 @@
-"""`make test`: the suite on SQLite, then on a throwaway PostgreSQL. Arguments go to pytest."""
+"""`make test`: the suite on SQLite and, beside it, a part of it on a throwaway PostgreSQL. Arguments go to pytest."""
 
 import os
 import subprocess
 import sys
+import tempfile
+
+import pytest
 
 from tests.postgres import HOW_TO_GET_IT, Postgres, find_programs
 
-# The parser, the simulator, packaging and the pages' scripts do not depend on the database, so once is enough.
-ONCE = ("tests/parser", "tests/simulator", "tests/e2e/test_packaging.py", "tests/e2e/test_pages.py")
+PYTEST = [sys.executable, "-m", "pytest", "--quiet", "--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"]
+SECOND_PASS = ["-p", "tests.second_pass", "-o", "cache_dir=.pytest_cache/postgresql"]
 
 
-def run_pytest(title, arguments, database_url):
-    print(f"\n{title}", flush=True)
-    environment = os.environ | {"DATABASE_URL": database_url}
-    command = [sys.executable, "-m", "pytest", "--quiet", "--numprocesses=2", "--dist=loadfile", *arguments]
-    return subprocess.run(command, env=environment).returncode
+def start_pytest(arguments, database_url, **streams):
+    return subprocess.Popen([*PYTEST, *arguments], env=os.environ | {"DATABASE_URL": database_url}, **streams)
+
+
+def run_on_sqlite(arguments):
+    print("\nOn SQLite", flush=True)
+    with start_pytest(arguments, "") as run:
+        return run.wait()
 
 
 def main(arguments):
-    failed = run_pytest("On SQLite", arguments, "")
     programs = find_programs()
     if programs is None:
-        print(f"\nSkipped the whole suite's second run, on PostgreSQL, which is not installed. {HOW_TO_GET_IT}")
+        failed = run_on_sqlite(arguments)
+        print(f"\nSkipped the second run, on PostgreSQL, which is not installed. {HOW_TO_GET_IT}")
         return failed or bool(os.environ.get("CI"))
-    with Postgres(programs) as server:
-        return run_pytest("On PostgreSQL", [*(f"--ignore={path}" for path in ONCE), *arguments], server.url) or failed
+    with Postgres(programs) as server, tempfile.TemporaryFile("w+") as report:
+        # At the same time, so that one run has the cores while the other waits for a process or a browser.
+        with start_pytest([*SECOND_PASS, *arguments], server.url, stdout=report, stderr=report) as second:
+            failed = run_on_sqlite(arguments)
+            print("\nOn PostgreSQL", flush=True)
+        report.seek(0)
+        print(report.read(), end="")
+    nothing_chosen_needs_it = arguments and second.returncode == pytest.ExitCode.NO_TESTS_COLLECTED
+    return failed or (0 if nothing_chosen_needs_it else second.returncode)
 
 
 if __name__ == "__main__":

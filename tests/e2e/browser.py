@@ -9,7 +9,8 @@ from playwright.sync_api import expect, sync_playwright
 
 PHONE = {"width": 360, "height": 740}
 PATIENCE = 60_000  # Milliseconds. It only ends a test that has failed.
-_NAMES = ("chromium", "chromium-browser", "google-chrome")
+# The headless shell opens a page in a fraction of the time, having no window to build around it.
+_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 

@@ -80,6 +80,7 @@ class Installation:
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(("TILLGUARD_", "DJANGO_", "DATABASE_URL"))}
         self.environment = inherited | ({"DATABASE_URL": database_url} if database_url else {}) | (environment or {})
         self.supervisors = []
+        self._tokens = {}
         self._log = self.folder / "output.txt"
         self._http = httpx.Client(verify=False, trust_env=False, timeout=10)
 
@@ -155,11 +156,12 @@ class Installation:
         return subprocess.run(command, env=environment, cwd=self.folder, capture_output=True, text=True, timeout=120)
 
     def api(self, role, shop="candles"):
-        made = self.run(
-            "token", "create", "--data-dir", self.data_dir, "--shop", shop, "--user", f"{role}@{shop}.example"
-        )
-        assert made.returncode == 0, made.stderr
-        return Api(self.url, made.stdout.removesuffix("\n"))
+        user = f"{role}@{shop}.example"
+        if user not in self._tokens:
+            made = self.run("token", "create", "--data-dir", self.data_dir, "--shop", shop, "--user", user)
+            assert made.returncode == 0, made.stderr
+            self._tokens[user] = made.stdout.removesuffix("\n")
+        return Api(self.url, self._tokens[user])
 
     def paypal(self, shop="candles"):
         return SimulatedAccount(self.simulator_url, shop)

@@ -1,5 +1,6 @@
 """Installed outside the checkout, the product plays the same story. Dependencies are borrowed, not downloaded."""
 
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -15,8 +16,11 @@ CHECKOUT = Path(__file__).resolve().parents[2]
 
 
 def a_wheel(folder):
+    # From a copy, because a build rewrites the compiled translations, which other tests are reading.
+    made_here = shutil.ignore_patterns(".git", ".venv", ".tools", ".hypothesis", ".*_cache", "__pycache__", "*.mo")
+    source = shutil.copytree(CHECKOUT, folder / "source", ignore=made_here)
     build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", folder]
-    subprocess.run(build, cwd=CHECKOUT, check=True)
+    subprocess.run(build, cwd=source, check=True)
     (wheel,) = folder.glob("*.whl")
     return wheel
 

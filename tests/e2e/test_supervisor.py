@@ -24,7 +24,7 @@ def alive(processes):
 
 
 def get(demo, path):
-    return httpx.get(demo.url + path, trust_env=False)
+    return httpx.get(demo.url + path, verify=False, trust_env=False)
 
 
 def test_the_sample_shops_are_as_the_contract_says(demo):

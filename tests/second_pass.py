@@ -1,0 +1,46 @@
+"""A pytest plugin that keeps only the tests worth running again on PostgreSQL."""
+
+import pytest
+
+# Where the databases could differ. Add a folder or file that rests on locks, constraints, raw SQL or the order of rows.
+ON_BOTH_DATABASES = (
+    "tests/approvals",
+    "tests/audit",
+    "tests/e2e/test_story.py",
+    "tests/e2e/test_supervisor.py",
+    "tests/faults",
+    "tests/merchants",
+    "tests/pages/test_access.py",
+    # These two send numbers too large for a column and NUL characters, which only PostgreSQL refuses.
+    "tests/pages/test_log_and_policy.py",
+    "tests/pages/test_payments.py",
+    "tests/paypal_gateway/test_back_fill.py",
+    "tests/paypal_gateway/test_mirror.py",
+    "tests/paypal_gateway/test_polling.py",
+    "tests/paypal_gateway/test_search.py",
+    "tests/paypal_gateway/test_webhooks.py",
+    "tests/policy/test_versions.py",
+)
+_DATABASE_FIXTURES = {"db", "transactional_db", "live_server", "django_db_setup", "installation", "demo"}
+
+
+def pytest_configure(config):
+    if gone := [name for name in ON_BOTH_DATABASES if not (config.rootpath / name).exists()]:
+        raise pytest.UsageError(f"ON_BOTH_DATABASES in {__name__} names what does not exist: {', '.join(gone)}")
+
+
+def pytest_ignore_collect(collection_path, config):
+    """Saves importing the others. False would overrule --ignore."""
+    return (collection_path.is_file() and not _is_listed(collection_path, config)) or None
+
+
+def pytest_collection_modifyitems(config, items):
+    items[:] = [item for item in items if _is_listed(item.path, config) and _uses_a_database(item)]
+
+
+def _is_listed(path, config):
+    return any(path.is_relative_to(config.rootpath / name) for name in ON_BOTH_DATABASES)
+
+
+def _uses_a_database(item):
+    return bool(item.get_closest_marker("django_db") or _DATABASE_FIXTURES.intersection(item.fixturenames))
