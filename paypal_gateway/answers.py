@@ -52,6 +52,8 @@ def read_answer(response: httpx.Response) -> Json:
     error: type[errors.PayPalError]
     if status == 429:
         error = errors.TurnedAway
+    elif is_refusal and body.get("name") == "RESOURCE_NOT_FOUND":
+        error = errors.Unknown
     elif is_refusal:
         error = _BY_ISSUE.get(_issue(body)) or _REJECTIONS.get(status, errors.Rejected)
     else:

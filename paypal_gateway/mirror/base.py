@@ -58,8 +58,12 @@ def upsert(
         if isinstance(row, Payment):
             file_payment(row, is_new=is_new)
         if changes.keys() & current.keys() and _is_news(row, connection, is_new=is_new):
-            schedule(MIRROR_CHANGED, shop_id=connection.shop_id, subject=f"{model._meta.model_name}:{row.pk}")
+            announce(row)
     return row
+
+
+def announce(row: Mirrored) -> None:
+    schedule(MIRROR_CHANGED, shop_id=row.shop_id, subject=f"{row._meta.model_name}:{row.pk}")
 
 
 def _is_news(row: Mirrored, connection: Connection, *, is_new: bool) -> bool:

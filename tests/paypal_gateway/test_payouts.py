@@ -50,11 +50,12 @@ def test_a_batch_is_read_page_by_page_and_an_unclaimed_item_is_cancelled(gateway
     assert (paid.receiver, paid.amount, paid.fee) == ("courier@example.com", usd("18.00"), usd("0.25"))
     assert "returns after 30 days" in render(hint_for(unclaimed.error))
     assert "another address" in render(hint_for(failed.error))
-    assert gateway.followed() == {f"payout:{payout.pk}", *(f"payoutitem:{item.pk}" for item in items)}
+    assert gateway.followed() == {f"payout:{payout.pk}"}
 
     cancel = writes.cancel_payout_item(payout_item_id=unclaimed.paypal_id)
     answer = wire.PayoutItem.read(gateway.send(cancel))
     assert mirror.store_payout_item(payout, answer, read_at=timezone.now()).status == "RETURNED"
+    assert f"payoutitem:{unclaimed.pk}" in gateway.followed()
     assert not cancel.has_key
     with pytest.raises(errors.AlreadyDone):
         gateway.send(cancel)
