@@ -7,6 +7,8 @@ from dataclasses import replace
 from agent.parser.amounts import group_numbers, share_of
 from agent.parser.clauses import split
 from agent.parser.drafts import Draft
+from agent.parser.frames.answers import answer_frame
+from agent.parser.frames.requests import Request
 from agent.parser.grammar import parse
 from agent.parser.kinds import named_tool
 from agent.parser.mood import Refused
@@ -25,14 +27,16 @@ def read(messages: Sequence[str]) -> Reading:
     drafts: list[Draft] = []
     for message in messages:
         words, quoted = own_words(message)
-        language = _language(words) or reading.language
-        tokens = group_numbers(message, words)
+        request = Request(message)
         asking = next((draft for draft in drafts if draft.open_slots), None)
+        is_framed = request.is_framed or bool(asking and asking.is_framed)
+        language = _language(request.words if is_framed else words) or reading.language
+        tokens = group_numbers(message, words)
         continues = asking is not None
         try:
-            if not (asking and (_pick(asking, words) or _answer(asking, message, tokens))):
+            if not (asking and _completes(asking, request, words, tokens)):
                 continues, drafts = False, []
-                drafts = parse(message, tokens)
+                drafts = request.drafts() or parse(message, tokens)
         except Refused as refused:
             drafts = []
             reading = Reading(language=language, refusal=refused.refusal, unsupported_currency=refused.currency)
@@ -40,8 +44,16 @@ def read(messages: Sequence[str]) -> Reading:
             foreign = next(filter(None, (draft.foreign_currency for draft in drafts if draft.open_slots)), None)
             commands = tuple(draft.command() for draft in drafts)
             reading = Reading(language=language, commands=commands, unsupported_currency=foreign)
-        reading = replace(reading, continues=continues, quoted=tuple(quoted))
+        reading = replace(reading, continues=continues, quoted=tuple(request.quoted if is_framed else quoted))
     return reading
+
+
+def _completes(draft: Draft, request: Request, words: Sequence[Token], tokens: Sequence[Token]) -> bool:
+    if _pick(draft, words):
+        return True
+    if draft.is_framed:
+        return answer_frame(draft, request, index=_index_in(words))
+    return not request.changes_the_subject and _answer(draft, request.message, tokens)
 
 
 def _language(words: Sequence[Token]) -> str | None:
@@ -91,7 +103,7 @@ def _answer(draft: Draft, message: str, tokens: Sequence[Token]) -> bool:
         answer = _bare_answer(draft, message, [_as_asked_for(token, draft) for token in unlabelled])
     if answer is None:
         return False
-    if not any(answer.mentions(slot) or (slot is Slot.ID and answer.refers_back) for slot in draft.open_slots):
+    if not any(answer.mentions(slot) or (slot == Slot.ID and answer.refers_back) for slot in draft.open_slots):
         return False
     if answer.amounts and Slot.AMOUNT in draft.open_slots:
         answer.amounts = [_in_context(amount, draft, tokens) for amount in answer.amounts]
@@ -99,6 +111,7 @@ def _answer(draft: Draft, message: str, tokens: Sequence[Token]) -> bool:
     if answer.names_a_target and Slot.ID in draft.open_slots:
         draft.ids, draft.has_choice_words = [], False
     draft.has_alternatives |= bool(draft.amounts and answer.amounts)
+    draft.unclear = [name for name in draft.unclear if name not in answer.values]
     draft.absorb(answer)
     return True
 
@@ -122,7 +135,7 @@ def _answer_with_a_verb(draft: Draft, message: str, tokens: Sequence[Token]) -> 
 
 def _as_asked_for(token: Token, draft: Draft) -> Token:
     """Plain digits are an order number when a payment was asked for, and "order 375" is a total when that was."""
-    if token.text.isdigit() and token.has(Role.AMOUNT) and draft.open_slots[0] is Slot.ID:
+    if token.text.isdigit() and token.has(Role.AMOUNT) and draft.open_slots[0] == Slot.ID:
         return merge([token], Role.REFERENCE)
     if token.text.isdigit() and token.has(Role.REFERENCE) and draft.foreign_currency and draft.names_a_target:
         return merge([token], Role.AMOUNT, amount=Amount(value=numeral_value(token.text) or None))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from agent.parser.batches import Batch
 from agent.parser.mood import Refused
 from agent.parser.reading import Command, Doubt, Question, Refusal
 from agent.parser.tokens import Amount
@@ -20,6 +21,12 @@ class Draft:
     note: str | None = None
     description: str | None = None
     days: int | None = None
+    period: str | None = None
+    position: int | None = None
+    values: dict[str, str | bool] = field(default_factory=dict)
+    unclear: list[str] = field(default_factory=list)  # arguments that were given in two ways, or unreadably
+    batch: Batch = field(default_factory=Batch)
+    is_framed: bool = False
 
     has_alternatives: bool = False  # "20 or $30": even a bare number is then a candidate
     has_choice_words: bool = False  # "or", "I mean": unread, unless they leave a choice to ask about
@@ -32,7 +39,7 @@ class Draft:
 
     @property
     def names_a_target(self) -> bool:
-        return bool(self.ids or self.search)
+        return bool(self.ids or self.search) or self.position is not None
 
     @property
     def is_partly_unread(self) -> bool:
@@ -48,8 +55,25 @@ class Draft:
         """Whether something was said for everything that the tool needs."""
         return bool(self.tool.needs) and all(map(self.mentions, self.tool.needs))
 
-    def mentions(self, slot: Slot) -> bool:
-        return bool({Slot.AMOUNT: self.amounts, Slot.ID: self.names_a_target}.get(slot, self.description))
+    def mentions(self, need: str) -> bool:
+        said: dict[str, object] = {
+            Slot.AMOUNT: self.amounts,
+            Slot.ID: self.names_a_target,
+            Slot.SEARCH: self.search,
+            Slot.DESCRIPTION: self.description,
+            Slot.ITEMS: self.batch.lines,
+        }
+        return any(said.get(name) or name in self.values for name in need.split("|"))
+
+    def set(self, name: str, value: str | bool) -> None:
+        if name == Slot.SEARCH:
+            self.search.append(str(value))
+        elif name == Slot.DESCRIPTION:
+            self.has_unread_words |= bool(self.description)
+            self.description = self.description or str(value)
+        elif name not in self.unclear and self.values.setdefault(name, value) != value:
+            del self.values[name]
+            self.unclear.append(name)
 
     def differs_from(self, other: "Draft") -> bool:
         """Whether two drafts of one tool are about different things."""
@@ -78,6 +102,10 @@ class Draft:
         self.note = self.note or other.note
         self.description = self.description or other.description
         self.days = self.days or other.days
+        self.position = other.position if self.position is None else self.position
+        self.unclear += other.unclear
+        for name, value in other.values.items():
+            self.set(name, value)
         self.has_alternatives |= other.has_alternatives
         self.has_choice_words |= other.has_choice_words
         self.loose_currencies += other.loose_currencies
@@ -90,11 +118,15 @@ class Draft:
         self.amounts, self.loose_currencies = [], []
         self.has_alternatives = self.has_choice_words = self.has_other_amounts = self.needs_arithmetic = False
 
-    def question_about(self, slot: Slot) -> Question | None:
-        if slot is Slot.AMOUNT:
+    def question_about(self, slot: str) -> Question | None:
+        if slot == Slot.AMOUNT:
             return self._question_about_amount()
-        if slot is Slot.DESCRIPTION:
+        if slot == Slot.DESCRIPTION:
             return None if self.description else Question.DESCRIPTION
+        if slot == Slot.ITEMS:
+            return self.batch.question
+        if slot != Slot.ID:
+            return None if self.mentions(slot) and slot not in self.unclear else Question.VALUE
         if len(self.candidate_ids) > 1:
             return Question.WHICH_ID
         return None if self.names_a_target or self.refers_back else Question.ID
@@ -116,15 +148,16 @@ class Draft:
         return Question.WHICH_AMOUNT
 
     @property
-    def open_slots(self) -> list[Slot]:
-        return [slot for slot in self.tool.needs if self.question_about(slot)]
+    def open_slots(self) -> list[str]:
+        return [slot for slot in dict.fromkeys([*self.unclear, *self.tool.needs]) if self.question_about(slot)]
 
     @property
     def foreign_currency(self) -> str | None:
-        return next((amount.foreign for amount in self.amounts + self.loose_currencies if amount.foreign), None)
+        amounts = self.amounts + self.loose_currencies + self.batch.amounts
+        return next((amount.foreign for amount in amounts if amount.foreign), None)
 
     def check_amounts(self) -> None:
-        if any(amount.invalid for amount in self.amounts):
+        if any(amount.invalid for amount in self.amounts + self.batch.amounts):
             raise Refused(Refusal.INVALID_AMOUNT)
         if self.foreign_currency and Slot.SHARE not in self.tool.takes:
             raise Refused(Refusal.UNSUPPORTED_CURRENCY, self.foreign_currency)
@@ -133,23 +166,31 @@ class Draft:
         open_slots = self.open_slots
         amount = self.candidate_amounts[0] if self.amounts and Slot.AMOUNT not in open_slots else Amount()
         doubts = {
-            Doubt.AMOUNT_IN_WORDS: amount.in_words,
+            Doubt.AMOUNT_IN_WORDS: any(one.in_words for one in [amount, *self.batch.amounts]),
             Doubt.OTHER_AMOUNTS: amount != Amount() and (self.has_other_amounts or len(set(self.amounts)) > 1),
             Doubt.UNREAD_WORDS: self.is_partly_unread,
         }
+        question = self.question_about(open_slots[0]) if open_slots else None
         return Command(
             tool=self.tool.name,
-            question=self.question_about(open_slots[0]) if open_slots else None,
+            question=question,
+            missing=open_slots[0].partition("|")[0] if question is Question.VALUE else None,
             doubts=frozenset(doubt for doubt, applies in doubts.items() if applies),
             amount=amount.value,
-            currency=amount.currency,
+            currency=amount.currency or self.batch.currency,
             share=amount.share,
             rest=amount.rest,
             paypal_id=self.ids[0] if len(self.candidate_ids) == 1 else None,
-            search=" ".join(dict.fromkeys(self.search)) if self.search and not self.ids else None,
+            search=" ".join(dict.fromkeys(self.search))
+            if self.search and not self.ids and self.position is None
+            else None,
+            position=None if self.ids else self.position,
             refers_back=self.refers_back and not self.names_a_target,
             reason=self.reason,
             note_to_payer=self.note,
             description=self.description,
             days=self.days,
+            period=self.period,
+            values=dict(self.values),
+            items=self.batch.items,
         )

@@ -64,8 +64,12 @@ class Lexicon:
     def language_of_script(self, word: str) -> str | None:
         return next((language for language, script in self.scripts.items() if script.match(word)), None)
 
-    def add_language(self, data: dict[str, Any]) -> None:
+    def add_language(self, data: dict[str, Any], *, overriding: bool = False) -> None:
         language = data.get("language")
+        dropped = [*_listed(data.get("without", {})), *(_listed(data["roles"]) if overriding else ())]
+        for role, _, pattern in dropped:
+            for phrase in _expand(pattern):
+                self.phrases.get(phrase, Entry()).roles.pop(role, None)
         for role, value, pattern in _listed(data["roles"]):
             for phrase in _expand(pattern):
                 self.add_phrase(phrase, role, value, language)
@@ -103,13 +107,13 @@ def _listed(roles: dict[str, Any]) -> Iterator[tuple[Role, str, str]]:
                 yield Role(name), value, pattern
 
 
-def _expand(pattern: str) -> Iterator[Phrase]:
+@cache
+def _expand(pattern: str) -> tuple[Phrase, ...]:
     """The phrases of a pattern, in which `a|b` is a choice and `(a)` may be left out."""
     parts = [part for part in pattern.split(" ") if part]
     choices = [[*part[1:-1].split("|"), ""] if part[0] + part[-1] == "()" else part.split("|") for part in parts]
-    for words in product(*choices):
-        if phrase := tuple(token.text for token in scan(" ".join(words))):
-            yield phrase
+    phrases = (tuple(token.text for token in scan(" ".join(words))) for words in product(*choices))
+    return tuple(filter(None, phrases))
 
 
 def _ranks(groups: list[dict[str, Any]]) -> list[list[Affix]]:
@@ -124,12 +128,30 @@ def _ranks(groups: list[dict[str, Any]]) -> list[list[Affix]]:
 
 @cache
 def lexicon() -> Lexicon:
+    return _sales_words()
+
+
+@cache
+def frame_lexicon() -> Lexicon:
+    """The same, with `words/frames/` laid over it. Kept apart, so that a new tool's words change no refund's reason."""
+    loaded = _sales_words()
+    for data in _word_lists("words/frames"):
+        loaded.add_language(data, overriding=True)
+    return loaded
+
+
+def _word_lists(folder: str) -> Iterator[dict[str, Any]]:
+    for file in sorted((files("agent.parser") / folder).iterdir(), key=lambda file: file.name):
+        if file.name.endswith(".toml"):
+            yield tomllib.loads(file.read_text(encoding="utf-8"))
+
+
+def _sales_words() -> Lexicon:
     loaded = Lexicon()
     for code in EXPONENTS:
         loaded.add_phrase((code.lower(),), Role.CURRENCY, code, None)
-    for file in sorted((files("agent.parser") / "words").iterdir(), key=lambda file: file.name):
-        if file.name.endswith(".toml"):
-            loaded.add_language(tomllib.loads(file.read_text(encoding="utf-8")))
+    for data in _word_lists("words"):
+        loaded.add_language(data)
     return loaded
 
 

@@ -2,22 +2,24 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from agent.parser.tokens import Role, Token
-from merchants.text import fold_character
+from agent.parser.tokens import Role, Token, at
+from merchants.text import ascii_digits, fold_character
 
 _ID_LENGTH = 17
 _NEAR_ID_LENGTHS = range(12, 25)
+_KINDS_OF_ID = {"PP": "dispute", "INV2": "invoice", "PROD": "product", "P": "plan", "I": "subscription"}
 _APOSTROPHES = str.maketrans("", "", "'’")
 
 # Every repeat is bounded or possessive, so that scanning is linear.
 _SHAPES = re.compile(
     r"""
-      (?P<bullet>    (?<![^\n])[ ]{0,8}(?:[1-9][.)]|[-*•])[ ](?=[^\W\d]) )
+      (?P<bullet>    (?<![^\n])[ ]{0,8}(?:[1-9][.)]|[-*•])[ ](?=[^\W\d]|[$€£]) )
     | (?P<contact>   [a-z0-9][a-z0-9._%+-]{0,63}+@[a-z0-9-]{1,63}+(?:\.[a-z0-9-]{1,63}+){1,8}
                    | (?:\+|0)[0-9](?:[ -]?[0-9]){7,13}(?![a-z0-9]|[.,][0-9])
                    | \(?[0-9]{3}(?:\)[ ]?|-)[0-9]{3}-[0-9]{4}(?![a-z0-9]) )
+    | (?P<prefixed>  (?:pp-[a-z]|inv2)(?:-[a-z0-9]{1,24}+){1,5}+ | prod-[a-z0-9]{4,45}+ | [pi]-[a-z0-9]{10,32}+ )
     | (?P<day>       [0-9]{1,4}(?:/[0-9]{1,2}/|-[0-9]{1,2}-)[0-9]{1,4}(?![a-z0-9]) )
     | (?P<condition> [0-9]{1,2}:[0-9]{2}(?![a-z0-9]) )
     | (?P<reference> \#[ ]?(?![a-z0-9]{12})[a-z-]{0,8}+[0-9][a-z0-9-]{0,24}+
@@ -61,7 +63,7 @@ def scan(message: str) -> Iterator[Token]:
         start, end = offsets[match.start()], max(offsets[match.end()], offsets[match.end() - 1] + 1)
         typed = message[start:end]
         roles: dict[Role, str] = {}
-        if shape != "contact" and _is_id(text, typed):
+        if shape == "prefixed" or (shape != "contact" and _is_id(text, typed)):
             roles = {Role.ID: text.upper()}
         elif any(unicodedata.category(character) == "No" for character in text):
             roles = {Role.MALFORMED: ""}
@@ -70,6 +72,20 @@ def scan(message: str) -> Iterator[Token]:
         if shape in {"word", "possessive"}:
             text = text.translate(_APOSTROPHES)
         yield Token(start, end, text, roles, capitalised=typed[:1].isupper() and not typed.isupper())
+
+
+def address_at(message: str, tokens: Sequence[Token], index: int) -> str | None:
+    """The address as typed, less invisible marks. None when it may be only a part of what was typed."""
+    token, before, after = tokens[index], at(tokens, index - 1), at(tokens, index + 1)
+    is_cut = (before.end == token.start and before.is_free) or (after.start == token.end and after.is_free)
+    is_cut |= "@" in (message[token.start - 1 : token.start], message[token.end : token.end + 1])
+    typed = "".join(character for character in message[token.start : token.end] if fold_character(character))
+    return None if is_cut else ascii_digits(typed)
+
+
+def kind_of(token: Token) -> str | None:
+    """The noun that an id's prefix stands for."""
+    return _KINDS_OF_ID.get(token.roles.get(Role.ID, "").partition("-")[0])
 
 
 def _is_id(text: str, typed: str) -> bool:

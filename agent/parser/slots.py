@@ -6,6 +6,7 @@ from itertools import groupby
 from agent.parser.amounts import share_of, whole_after
 from agent.parser.drafts import Draft
 from agent.parser.mood import is_unsettling
+from agent.parser.scanner import address_at, kind_of
 from agent.parser.tokens import (
     CLUES,
     COURTESY,
@@ -113,7 +114,8 @@ class _Filler:
             glue = range(run[0], skip(self.words, run[0], GLUE | {Role.NOUN}))
             start = max((index + 1 for index in glue if self.words[index].has(*LINKS)), default=run[0])
             leads_to_a_term = self._at(run[-1] + 1).has(Role.AMOUNT, Role.CONTACT)
-            words = trim(self.words[start : run[-1] + 1], [Role.REQUEST], GLUE if leads_to_a_term else COURTESY)
+            trailing = GLUE | {Role.PARTY} if self._at(run[-1] + 1).is_address else GLUE
+            words = trim(self.words[start : run[-1] + 1], [Role.REQUEST], trailing if leads_to_a_term else COURTESY)
             self.draft.description = as_typed(self.message, words) or None
             self.draft.has_unread_words |= is_unsettling(words) or any_has(words, Role.ID)
             self.draft.needs_arithmetic |= any_has(words, Role.ARITHMETIC)
@@ -130,6 +132,12 @@ class _Filler:
             return index + 1 + self._at(index + 1).is_free
         if word.has(Role.ID) and Slot.ID in self.takes:
             draft.ids.append(word.roles[Role.ID])
+            draft.has_unread_words |= bool(kind_of(word))
+        elif word.is_address and draft.tool.addresses:
+            address = address_at(self.message, self.words, index)
+            draft.has_unread_words |= not address or self._at(index - 1).has(Role.FROM)
+            if address:
+                draft.set(draft.tool.addresses[0], address)
         elif word.has(Role.PERIOD) and Slot.DAYS in self.takes:
             draft.days = max(draft.days or 0, int(word.roles[Role.PERIOD])) or None
         elif word.has(*CLUES) or (word.has(Role.AMOUNT, Role.PERIOD) and self._is_search and not word.has(Role.REST)):

@@ -65,7 +65,7 @@ class Role(StrEnum):
     OR = auto()
     BECAUSE = auto()
     NOTE = auto()
-    BREAK = auto()
+    BREAK = auto()  # in a frame, how far it parts its sides, from 1 to 3
     COLON = auto()
     QUESTION_MARK = auto()
     QUOTE_MARK = auto()
@@ -92,6 +92,12 @@ class Role(StrEnum):
     CONTRAST = auto()  # a hedge, unless it joins two statements: "but"
     EXISTENCE = auto()  # opens a statement that has no subject: "there was"
 
+    # In a frame.
+    CHOICE = auto()  # the arguments that it sets: "status=overdue"
+    CUE = auto()  # the argument whose value follows: "called"
+    CALENDAR = auto()  # "last_week"
+    EACH = auto()
+
     # Found by shape, not in a word list.
     NUMERAL = auto()
     MALFORMED = auto()
@@ -99,6 +105,7 @@ class Role(StrEnum):
     ID = auto()
     CONTACT = auto()
     REFERENCE = auto()
+    CODE = auto()  # what follows the cue of a tracking number or an invoice reference
     AMOUNT = auto()
     QUANTITY = auto()
     QUOTED = auto()  # someone else's words
@@ -162,6 +169,13 @@ class Token:
     def is_free(self) -> bool:
         """A word that the grammar has no use for: a name, or a word of a reason."""
         return bool(self.text) and (not self.roles or self.roles.keys() == {Role.NAME})
+
+    @property
+    def is_address(self) -> bool:
+        return self.has(Role.CONTACT) and "@" in self.text
+
+    def meanings(self, role: Role) -> list[str]:
+        return self.roles.get(role, "").split()
 
     @property
     def is_suffix(self) -> bool:

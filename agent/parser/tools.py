@@ -1,11 +1,12 @@
-"""The tools of `tools.toml`, and which of them a clause names."""
+"""The tools of `tools.toml`, and which of those with `forms` a clause names."""
 
 import tomllib
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 from agent.parser.tokens import CLUES, Role, Token, any_has
 
@@ -18,30 +19,44 @@ class Slot(StrEnum):
     NOTE = auto()
     DESCRIPTION = auto()
     DAYS = auto()
+    PERIOD = auto()
+    ITEMS = auto()
 
 
 @dataclass(frozen=True)
 class Tool:
+    """An entry of `tools.toml`, which describes the fields."""
+
     name: str
     writes: bool
     forms: tuple[frozenset[str], ...]
     takes: frozenset[Slot]
-    needs: tuple[Slot, ...]
+    needs: tuple[str, ...]
+    frames: tuple[frozenset[str], ...] = ()
+    target: str | None = None
+    values: tuple[str, ...] = ()
+    addresses: tuple[str, ...] = ()
+    words: tuple[str, ...] = ()
+    purpose: str | None = None
+    dictated: str | None = None
+    plain_id: str | None = None
+    changes: bool = False
+    then: Mapping[str, str] = field(default_factory=dict)
 
 
 @cache
 def tools() -> tuple[Tool, ...]:
     declared = tomllib.loads((files("agent.parser") / "tools.toml").read_text(encoding="utf-8"))
-    return tuple(
-        Tool(
-            name=name,
-            writes=tool.get("writes", False),
-            forms=tuple(frozenset([f"verb:{verb}", *rest]) for verb, *rest in map(str.split, tool["forms"])),
-            takes=frozenset(map(Slot, tool["takes"])),
-            needs=tuple(map(Slot, tool.get("needs", []))),
-        )
-        for name, tool in declared.items()
-    )
+    return tuple(declare(name, entry) for name, entry in declared.items())
+
+
+def declare(name: str, entry: Mapping[str, Any]) -> Tool:
+    fields: dict[str, Any] = {"writes": False, "needs": ()}
+    fields |= {key: tuple(value) if isinstance(value, list) else value for key, value in entry.items()}
+    for key in ("forms", "frames"):
+        fields[key] = tuple(frozenset([f"verb:{verb}", *rest]) for verb, *rest in map(str.split, entry.get(key, ())))
+    fields["takes"] = frozenset(map(Slot, entry.get("takes", ())))
+    return Tool(name=name, **fields)
 
 
 def tool_for(verb: str, others: Sequence[Token]) -> Tool | None:

@@ -2,10 +2,12 @@
 
 The variety "arabic" is any of the four, where the row does not record which.
 
-In `messages`, ">>" comes before an answer, and {A} and {B} are ids ({a} in lower case). `expected` is one of:
+In `messages`, ">>" comes before an answer, and {A} and {B} are ids ({a} in lower case), as are the
+names of `helpers.IDS`. `expected` is one of:
 
-- commands, parted by ";": the tool, then its terms, and "confirm" where there must be a doubt;
-- "ask QUESTION";
+- commands, parted by ";": the tool, then its terms, and "confirm" where there must be a doubt. "@0" is a position,
+  "name=value" a value, and "18>payee|#reference|purpose|part" an item;
+- "ask QUESTION", or "ask ARGUMENT" for a value;
 - "none": no command;
 - "held": anything but a write that needs no confirmation.
 """
@@ -16,10 +18,11 @@ import sys
 from collections import Counter
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from pathlib import Path
 
 from agent.parser import read
-from tests.parser.helpers import A, B, clean_writes
+from tests.parser.helpers import IDS, A, B, clean_writes
 
 
 @dataclass(frozen=True)
@@ -29,10 +32,14 @@ class Case:
     messages: tuple[str, ...]
     expected: str
 
+    @cached_property
+    def reading(self):
+        return read(self.messages)
+
 
 def load(name="corpus.tsv"):
     lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
-    rows = [line.format(A=A, B=B, a=A.lower()).split("\t") for line in lines if not line.startswith("#")]
+    rows = [line.format(A=A, B=B, a=A.lower(), **IDS).split("\t") for line in lines if not line.startswith("#")]
     return [
         Case(variety, kind, tuple(_unescaped(text).split(" >> ")), label) for variety, kind, text, label in rows[1:]
     ]
@@ -55,8 +62,17 @@ def _terms(command):
         command.description,
         command.note_to_payer and "note",
         command.days and f"{command.days}d",
+        command.position is not None and f"@{command.position}",
+        command.period,
+        *(f"{name}={value}" for name, value in sorted(command.values.items())),
+        *map(_item, command.items),
     ]
     return [term for term in terms if term]
+
+
+def _item(item):
+    extras = [item.invoice_ref and f"#{item.invoice_ref}", item.purpose, item.part_payment and "part"]
+    return "|".join([f"{item.amount}>{item.address or item.payee}", *filter(None, extras)])
 
 
 def _expected_terms(label):
@@ -70,8 +86,8 @@ def _number_or(word):
 
 def mark(case):
     """One of "right", "doubted" (a needless confirmation), "missed" (a question, or no command) and "wrong"."""
-    reading = read(case.messages)
-    questions = [command.question for command in reading.commands if command.question]
+    reading = case.reading
+    questions = [command.missing or command.question for command in reading.commands if command.question]
     if case.expected == "none":
         return "wrong" if reading.commands else "right"
     if case.expected == "held":

@@ -1,4 +1,4 @@
-"""A language or a verb is data: these tests add one of each without touching the grammar."""
+"""A language or a tool is data: these tests add one of each without touching the grammar."""
 
 import copy
 import tomllib
@@ -6,8 +6,9 @@ import tomllib
 import pytest
 
 from agent.parser import Refusal, read, tagger, tools
-from agent.parser.lexicon import lexicon
-from agent.parser.tools import Slot, Tool
+from agent.parser.frames import requests
+from agent.parser.lexicon import frame_lexicon, lexicon
+from agent.parser.tools import declare
 from tests.parser.helpers import A, only
 
 FRENCH = """
@@ -19,6 +20,10 @@ because = "parce que, car"
 negation = "ne, pas"
 [roles.verb]
 refund = "rembourse, remboursez"
+"""
+VOUCHERS = """
+language = "en"
+roles = { verb.mint = "mint", noun.voucher = "voucher", choice."colour=GOLD" = "gold" }
 """
 
 
@@ -38,14 +43,19 @@ def test_a_language_is_a_word_list(words):
     assert read([f"ne rembourse pas 12 € sur {A}"]).refusal is Refusal.NEGATED
 
 
-def test_a_verb_is_a_word_and_a_declaration(words, monkeypatch):
-    words.add_language({"language": "en", "roles": {"verb": {"suspend": "suspend"}, "noun": {"plan": "subscription"}}})
-    form = frozenset({"verb:suspend", "plan"})
-    suspend = Tool("suspend_subscription", writes=True, forms=(form,), takes=frozenset({Slot.ID}), needs=(Slot.ID,))
-    monkeypatch.setattr(tools, "tools", lambda: (suspend,))
-    command = only("please suspend the subscription", A)
-    assert (command.tool, command.paypal_id, command.doubts) == ("suspend_subscription", A, frozenset())
-    assert read([f"don't suspend subscription {A}"]).refusal is Refusal.NEGATED
+def test_a_tool_is_words_and_a_declaration(monkeypatch):
+    extended = copy.deepcopy(frame_lexicon())
+    extended.add_language(tomllib.loads(VOUCHERS), overriding=True)
+    monkeypatch.setattr(requests, "frame_lexicon", lambda: extended)
+    entry = {"writes": True, "frames": ["mint voucher"], "takes": ["amount"], "addresses": ["holder"]}
+    entry |= {"values": ["colour"], "needs": ["amount", "colour", "holder"]}
+    monkeypatch.setattr(tools, "tools", lambda: (declare("mint_voucher", entry),))
+
+    assert only("please mint a gold voucher of $5").missing == "holder"
+    command = only("please mint a gold voucher of $5", "a@b.co")
+    assert (command.tool, command.amount, command.doubts) == ("mint_voucher", 5, frozenset())
+    assert command.values == {"colour": "GOLD", "holder": "a@b.co"}
+    assert read(["don't mint a gold voucher of $5"]).refusal is Refusal.NEGATED
 
 
 def test_a_word_cannot_have_two_values(words):
