@@ -21,7 +21,8 @@ ON_BOTH_DATABASES = (
     "tests/paypal_gateway/test_webhooks.py",
     "tests/policy/test_versions.py",
 )
-_DATABASE_FIXTURES = {"db", "transactional_db", "live_server", "django_db_setup", "installation", "demo"}
+# Not `installation`, whose tests are of starting and stopping.
+_DATABASE_FIXTURES = {"db", "transactional_db", "live_server", "django_db_setup", "demo"}
 
 
 def pytest_configure(config):
