@@ -6,9 +6,12 @@ from typing import Any
 from uuid import UUID, uuid4
 
 from django.db.models import QuerySet
+from django.utils import translation
 
 from agent.dialogue import Dialogue
 from agent.models import Step, Turn
+from approvals.areas import AREA_OF_READ, CHAT_PANELS
+from approvals.areas.base import Area, Panel, Row
 from approvals.catalogue import READ_TOOLS
 from approvals.presenters.cards import Card, cards_of
 from approvals.presenters.payments import Sale, sales_by_id
@@ -28,6 +31,9 @@ class Answer:
     sentence: Message | None = None
     problem: str = ""
     sales: list[Sale] = field(default_factory=list)
+    area: Area | None = None
+    rows: list[Row] = field(default_factory=list)
+    panel: Panel | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,8 +93,15 @@ def _answer(step: Step, turn: Turn, cards: dict[UUID, Card], sales: dict[str, Sa
     if step.action_id:
         return Answer(card=cards[step.action_id].in_language(turn.language))
     if step.result is not None:
-        listed = [sales[one] for one in _capture_ids_of(step.result) if one in sales]
-        return Answer(sentence=READ_TOOLS[step.tool].sentence(step.result), sales=listed)
+        area, panel = AREA_OF_READ.get(step.tool), CHAT_PANELS.get(step.tool)
+        with translation.override(turn.language):
+            return Answer(
+                sentence=READ_TOOLS[step.tool].sentence(step.result),
+                sales=[] if area or panel else [sales[one] for one in _capture_ids_of(step.result) if one in sales],
+                area=area,
+                rows=[area.row(one) for one in step.result.get("results", [step.result])] if area else [],
+                panel=panel(step.result) if panel else None,
+            )
     return Answer(problem=step.problem) if step.problem else None
 
 

@@ -35,6 +35,7 @@ def _about_action(action: Action) -> Iterator[str]:
     yield f"{render(sentence_of(action))}: {State(action.state).label}."
     if action.state in {State.DENIED, State.PENDING_APPROVAL}:
         yield from (render(reason["message"]) for reason in action.reasons if reason["decision"] == action.decision)
+    yield from map(render, action.warnings)
     if action.notice:
         yield render(action.notice["message"])
     if action.result and (link := action.result.get("approval_url")):

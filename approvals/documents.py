@@ -36,6 +36,7 @@ class ActionDocument(BaseModel):
     requester: Requester
     decision: Decision | None
     reasons: list[Explanation]
+    warnings: list[str]
     policy_version: int
     state: State
     notice: Explanation | None
@@ -56,6 +57,7 @@ def action_document(action: Action) -> ActionDocument:
         requester=Requester(id=str(action.requester_id), name=action.requester.name),
         decision=Decision(action.decision) if action.decision else None,
         reasons=[Explanation.of(reason) for reason in action.reasons],
+        warnings=[render(warning) for warning in action.warnings],
         policy_version=action.policy_version.number,
         state=State(action.state),
         notice=Explanation.of(action.notice) if action.notice else None,

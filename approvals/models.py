@@ -54,11 +54,14 @@ class Action(ShopOwned):
     words = models.TextField(blank=True)
     provenance = models.CharField(max_length=16, choices=Provenance)
     sources = models.JSONField(default=dict)  # Where each argument came from, as a message.
+    source_warnings = models.JSONField(default=list)  # About the text that came with it.
     created_at = models.DateTimeField(default=timezone.now)
 
     # The latest decision.
     decision = models.CharField(max_length=16, blank=True)
     reasons = models.JSONField(default=list)
+    checks = models.JSONField(default=dict)  # Whether each passed, by its code.
+    warnings = models.JSONField(default=list)
     policy_version = models.ForeignKey(PolicyVersion, on_delete=models.PROTECT, related_name="+")
     approver_role = models.CharField(max_length=16, default="manager")
     approvals_needed = models.PositiveSmallIntegerField(default=0)
@@ -117,7 +120,10 @@ class Movement(ShopOwned):
     action = models.ForeignKey(Action, on_delete=models.PROTECT, related_name="movements")
     connection = models.ForeignKey(Connection, on_delete=models.PROTECT, related_name="+")
     effect = models.CharField(max_length=16, blank=True)  # Blank when no money leaves.
+    position = models.PositiveSmallIntegerField(default=0)  # Among the action's lines.
     capture_id = models.CharField(max_length=64, blank=True)
+    payee = models.CharField(max_length=127, blank=True)
+    invoice_key = models.CharField(max_length=255, blank=True)
     amount_minor = models.BigIntegerField()
     currency = models.CharField(max_length=3)
     facts = models.JSONField()  # As the policy saw them, so that any later limit can tell whether it counts.
@@ -133,6 +139,7 @@ class Movement(ShopOwned):
         ]
         indexes = [
             models.Index(fields=["connection", "capture_id"], name="movement_by_payment"),
+            models.Index(fields=["shop", "payee"], condition=~models.Q(payee=""), name="movement_by_payee"),
             models.Index(fields=["connection", "state", "sent_at"], name="movement_by_time"),
         ]
 

@@ -102,6 +102,9 @@ NOT_RESENT = phrase("notice.not_resent", _("{cause} The policy lets only a perso
 TOO_LATE_TO_REPLAY = phrase(
     "notice.too_late", _("PayPal may no longer recognise a repeat of this request, so it is not sent again by itself.")
 )
+NO_KEY = phrase(
+    "notice.no_key", _("PayPal cannot recognise a repeat of this request, so it is not sent again by itself.")
+)
 REPLAY_REFUSED = phrase(
     "notice.replay_refused", _("PayPal refused a repeat, which does not show what became of the first request. {cause}")
 )
@@ -117,6 +120,7 @@ WAS_REJECTED = phrase("news.rejected", _("Rejected: {action}"))
 WAS_DENIED = phrase("news.denied", _("Denied: {action}"))
 HAS_EXPIRED = phrase("news.expired", _("Expired: {action}"))
 HAS_FAILED = phrase("news.failed", _("Failed: {action}"))
+PARTLY_DONE = phrase("news.partly_done", _("Part of it did not go through: {action}"))
 WAS_REVERSED = phrase("news.reversed", _("Reversed at PayPal: {action}"))
 WAS_CORRECTED = phrase("news.corrected", _("PayPal's record overruled what was settled by hand: {action}"))
 WAS_STOPPED = phrase("news.stopped", _("Stopped, because its stored record was altered: {action}"))

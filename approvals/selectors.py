@@ -40,6 +40,7 @@ def needing_attention() -> QuerySet[Action]:
     return actions().filter(
         Q(state__in=[State.UNCERTAIN, State.AWAITING_RELEASE])
         | Q(state__in=[State.FAILED, State.REVERSED], dismissed=False, settled_by_hand=False)
+        | Q(state=State.SUCCEEDED, notice__isnull=False, dismissed=False, settled_by_hand=False)
         | Q(state=State.SUBMITTED, moved_at__lt=now - LONG_PENDING_AFTER)
         | Q(state__in=[State.CHECKING, State.QUEUED, State.EXECUTING], created_at__lt=now - SLOW_AFTER)
         & (Q(notice__isnull=False) | Q(moved_at__lt=now - SLOW_AFTER))

@@ -4,6 +4,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.utils.functional import SimpleLazyObject
 
+from approvals.areas import areas_for
 from config.sample.shops import sample_members
 from config.status import status_for
 from merchants.models import Member
@@ -23,5 +24,6 @@ def frame(request: HttpRequest) -> dict[str, Any]:
         "member": member,
         "shop": member.shop,
         "other_memberships": memberships(member.user).exclude(pk=member.pk),
+        "areas": SimpleLazyObject(lambda: areas_for(member)),
         "status": SimpleLazyObject(lambda: status_for(member)),
     }

@@ -5,7 +5,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from agent import views as agent
-from approvals.views import actions, lists
+from approvals.views import actions, areas, asking, lists, pay_runs
 from audit import views as audit
 from config.views import entrance, status
 from merchants import views as merchants
@@ -28,6 +28,11 @@ _in_a_shop = [
     path("actions/<uuid:action_id>/history", actions.history, name="action_history"),
     path("payments", payments.payments, name="payments"),
     path("payments/<slug:capture_id>", payments.payment, name="payment"),
+    path("more", areas.menu, name="more"),
+    path("records/<slug:area>", areas.listing, name="area"),
+    path("records/<slug:area>/<slug:record_id>", areas.detail, name="record"),
+    *asking.urlpatterns,
+    *pay_runs.urlpatterns,
     path("audit", audit.log, name="audit"),
     path("audit/export.jsonl", audit.export_jsonl, name="export_jsonl"),
     path("audit/export.csv", audit.export_csv, name="export_csv"),

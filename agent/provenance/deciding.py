@@ -21,6 +21,7 @@ from audit import chain
 from merchants.errors import Refused
 from merchants.jobs.scheduling import schedule
 from merchants.models import Shop
+from policy.signals.scanner import scan
 
 
 def propose_step(shop: Shop, subject: str) -> None:
@@ -50,6 +51,8 @@ def _propose(step: Step, dialogue: Dialogue) -> Action:
         if phrases.EARLIER() in sources.values() and (repeated := _made_before(step, arguments)):
             return repeated
         origin = replace(origin, provenance=Provenance.TRACED, sources=sources)
+    if scan(dialogue.customer_text):
+        origin = replace(origin, warnings=[phrases.INSTRUCTING_TEXT()])
     stored: dict[str, Any] = arguments.model_copy(update={"reason": reason}).stored()
     return propose(
         member=dialogue.turns[-1].conversation.member,

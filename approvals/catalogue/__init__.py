@@ -3,23 +3,26 @@
 from typing import Any
 
 from approvals import phrases
-from approvals.catalogue import orders, payments, reporting
+from approvals.catalogue import (
+    disputes,
+    invoices,
+    orders,
+    payees,
+    payments,
+    payouts,
+    questions,
+    reporting,
+    subscriptions,
+    tracking,
+)
 from approvals.catalogue.base import AMOUNT, ReadTool, Tool, WriteTool
 from approvals.models import Action
 from merchants.errors import Invalid
 from merchants.wording import Message
-from policy.vocabulary import EFFECTS, ToolProfile, Vocabulary
+from policy.vocabulary import ToolProfile, Vocabulary
 
-_DECLARED: list[Tool[Any]] = [
-    payments.CreateRefund(),
-    payments.GetRefund(),
-    payments.GetCapture(),
-    orders.CreateOrder(),
-    orders.GetOrder(),
-    orders.PayOrder(),
-    reporting.ListTransactions(),
-    reporting.FindPayments(),
-]
+_AREAS = (payments, orders, reporting, payouts, payees, disputes, invoices, subscriptions, tracking, questions)
+_DECLARED: list[Tool[Any]] = [tool for area in _AREAS for tool in area.TOOLS]
 
 TOOLS = {tool.name: tool for tool in _DECLARED}
 READ_TOOLS = {tool.name: tool for tool in _DECLARED if isinstance(tool, ReadTool)}
@@ -28,11 +31,8 @@ FACTS = {given.fact.name: given for tool in WRITE_TOOLS.values() for given in (A
 
 
 def _profile(tool: WriteTool[Any]) -> ToolProfile:
-    """A tool says which `effects` it can have, and `has_amount = False` if it has none."""
-    facts = {given.fact for given in (*tool.facts, *([AMOUNT] if getattr(tool, "has_amount", True) else []))}
-    possible = {""} if type(tool).effect is WriteTool.effect else {"", *EFFECTS}
-    effects = frozenset(getattr(tool, "effects", possible))
-    return ToolProfile(tool.name, frozenset(facts), effects, several_items="items" in tool.arguments.model_fields)
+    facts = {given.fact for given in (*tool.facts, *([AMOUNT] if tool.has_amount else []))}
+    return ToolProfile(tool.name, frozenset(facts), tool.effects, several_items="items" in tool.arguments.model_fields)
 
 
 VOCABULARY = Vocabulary(writes=tuple(map(_profile, WRITE_TOOLS.values())), reads=frozenset(READ_TOOLS))

@@ -1,10 +1,10 @@
 """What a tool declares. Deciding, executing, the API and the chat know tools only through this."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
-from typing import Any, ClassVar, Generic, TypeVar
+from datetime import datetime
+from typing import Any, ClassVar, Generic, NoReturn, TypeVar
 
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
@@ -50,11 +50,13 @@ class Check:
 
 @dataclass(frozen=True, kw_only=True)
 class Line:
-    """An amount that the action would move."""
+    """What the policy judges: an amount that the action would move, or the whole of a tool that has none."""
 
-    amount: Money
+    amount: Money | None = None
     facts: Facts = field(default_factory=dict)
     capture_id: str = ""
+    payee: str = ""  # An address.
+    invoice_key: str = ""  # The same for every spelling of one invoice reference.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,6 +64,7 @@ class Assessment:
     checks: Sequence[Check] = ()
     lines: Sequence[Line] = ()  # Empty only when a check failed.
     seen: frozenset[str] = frozenset()  # Things at PayPal that an approver must know of, such as a dispute.
+    warnings: Sequence[Message] = ()  # For the card. One that should stop the action is a check.
 
     @property
     def observations(self) -> frozenset[str]:
@@ -76,7 +79,8 @@ class Outcome:
     state: State
     paypal_id: str
     result: Json
-    notice: Message | None = None
+    notice: Message | None = None  # On a success, it asks for attention.
+    void_lines: frozenset[int] = frozenset()  # The positions of those that failed or came back.
 
 
 class NotInMirror(Exception):
@@ -97,7 +101,10 @@ class Tool(ABC, Generic[A]):
 
 
 class ReadTool(Tool[A]):
-    """Answers from the mirror. Text that outsiders wrote goes under the key `third_party`, and nowhere else."""
+    """Answers from the mirror. Text that outsiders wrote goes under the key `third_party`, and nowhere else.
+
+    A list is under `results`. Each object has its id under the name that other tools take it by, such as `dispute_id`.
+    """
 
     permission = Permission.READ
 
@@ -119,12 +126,13 @@ class ReadTool(Tool[A]):
 class WriteTool(Tool[W]):
     permission = Permission.ASK
     facts: ClassVar[tuple[ToolFact, ...]] = ()
-    # How long PayPal surely remembers the request's key. Zero where it has none.
-    replay_window: ClassVar[timedelta] = timedelta(hours=5)
+    has_amount: ClassVar[bool] = True
+    effects: ClassVar[frozenset[str]] = frozenset({""})  # All that `effect` can give.
 
     def effect(self, arguments: W) -> str:
-        """How money leaves the shop, if it does."""
-        return ""
+        """How money leaves the shop, if it does. A tool with several `effects` says which."""
+        (only,) = self.effects
+        return only
 
     @abstractmethod
     def sentence(self, arguments: W) -> Message:
@@ -141,6 +149,10 @@ class WriteTool(Tool[W]):
     @abstractmethod
     def request(self, action: Action, arguments: W) -> Request: ...
 
+    def attachments(self, arguments: W) -> Mapping[str, bytes]:
+        """The bytes of the request's files, by digest."""
+        return {}
+
     @abstractmethod
     def store_answer(self, action: Action, arguments: W, answer: Json, *, read_at: datetime) -> str:
         """Put PayPal's answer into the mirror, with no further call, and return the id of what it made."""
@@ -156,3 +168,28 @@ class WriteTool(Tool[W]):
     def affected_by(self, row: Mirrored) -> Sequence[Action]:
         """This tool's actions whose outcome the row may show."""
         return ()
+
+
+class LocalTool(WriteTool[W]):
+    """Changes only the shop's own records. The executor applies it under its grant, in one transaction."""
+
+    has_amount = False
+
+    @abstractmethod
+    def apply(self, action: Action, arguments: W) -> Json:
+        """Make the change, and return the action's result. The caller holds the lock."""
+
+    def refresh(self, paypal: PayPal, arguments: W) -> None:
+        """It depends on nothing at PayPal."""
+
+    def read_back(self, paypal: PayPal, action: Action, arguments: W) -> None:
+        """It leaves nothing there."""
+
+    def outcome(self, action: Action, arguments: W) -> None:
+        return None
+
+    def request(self, action: Action, arguments: W) -> NoReturn:
+        raise TypeError(f"{self.name} is never sent.")
+
+    def store_answer(self, action: Action, arguments: W, answer: Json, *, read_at: datetime) -> NoReturn:
+        raise TypeError(f"{self.name} is never sent.")

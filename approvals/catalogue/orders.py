@@ -149,3 +149,6 @@ class GetOrder(ReadTool[OrderId]):
 
     def sentence(self, result: dict[str, Any]) -> Message:
         return _ORDER(**documents.in_words(result))
+
+
+TOOLS = (CreateOrder(), GetOrder(), PayOrder())

@@ -83,9 +83,6 @@ class CreateRefund(WriteTool[RefundArguments]):
     facts = REFUND_FACTS
     effects = frozenset({"refund"})
 
-    def effect(self, arguments: RefundArguments) -> str:
-        return "refund"
-
     def sentence(self, arguments: RefundArguments) -> Message:
         return _SENTENCE(amount=arguments.money, capture_id=arguments.capture_id)
 
@@ -225,3 +222,6 @@ class GetRefund(ReadTool[RefundId]):
 
     def sentence(self, result: dict[str, Any]) -> Message:
         return _REFUND(**documents.in_words(result))
+
+
+TOOLS = (CreateRefund(), GetRefund(), GetCapture())

@@ -1,14 +1,14 @@
 """Lists of what came in and went out."""
 
 from datetime import date, datetime, time, timedelta
-from typing import Annotated, Any
+from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from approvals.catalogue import documents
-from approvals.catalogue.arguments import Arguments, personal
+from approvals.catalogue.arguments import Arguments, Day, Paged, personal
 from approvals.catalogue.base import ReadTool
 from audit.format import timestamp
 from merchants.wording import Message, phrase, render
@@ -23,19 +23,9 @@ _NONE = phrase("list_transactions.none", _("There are no payments or refunds in 
 _FOUND = phrase("find_payments", _("Payments that fit, best first: {count}."))
 
 
-def _is_a_day(text: str) -> str:
-    date.fromisoformat(text)
-    return text
-
-
-Day = Annotated[str, Field(pattern=r"^2[0-9]{3}-[0-9]{2}-[0-9]{2}$"), AfterValidator(_is_a_day)]
-
-
-class Period(Arguments):
+class Period(Paged):
     start_date: Day | None = Field(None, description="The first day, in the shop's time zone.")
     end_date: Day | None = Field(None, description="The last day.")
-    page: int = Field(1, ge=1, le=1000)
-    page_size: int = Field(100, ge=1, le=500)
 
 
 class ListTransactions(ReadTool[Period]):
@@ -92,3 +82,6 @@ def _document(row: Payment | Refund) -> dict[str, Any]:
 
 def _midnight(day: date) -> datetime:
     return datetime.combine(day, time(), timezone.get_current_timezone())
+
+
+TOOLS = (ListTransactions(), FindPayments())

@@ -76,6 +76,8 @@ def _store(action: Action, judgement: Judgement, version: PolicyVersion, now: da
         action,
         decision=decision.value,
         reasons=judgement.reasons,
+        checks={check.code: check.passed for check in judgement.checks},
+        warnings=[*action.source_warnings, *judgement.assessment.warnings],
         policy_version=version,
         approver_role=judgement.approvers.role,
         approvals_needed=judgement.approvers.count if decision is Decision.NEEDS_APPROVAL else 0,
@@ -98,9 +100,9 @@ def _store(action: Action, judgement: Judgement, version: PolicyVersion, now: da
         "tool": action.tool,
         "decision": decision.value,
         "policy_version": version.number,
-        "checks": {check.code: check.passed for check in judgement.checks},
+        "checks": action.checks,
         "reasons": judgement.reasons,
-    }
+    } | ({"warnings": action.warnings} if action.warnings else {})
     log(action, "decided", actor=GUARD, data=data)
 
 

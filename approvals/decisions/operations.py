@@ -8,7 +8,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from approvals import jobs, states
-from approvals.catalogue import moves_money_out
+from approvals.catalogue import WRITE_TOOLS, moves_money_out
+from approvals.catalogue.base import LocalTool
 from approvals.decisions.deciding import decide, expire_if_due
 from approvals.models import Action, Dispatch, Movement, Signoff
 from approvals.people import counts_as_approver, standing_approvers
@@ -150,8 +151,13 @@ def _may_be_resent(action: Action, member: Member) -> None:
         raise Conflict("wrong_state", _("This is being tried again already."))
 
 
+def _is_at_paypal(action: Action, member: Member) -> None:
+    if isinstance(WRITE_TOOLS.get(action.tool), LocalTool):
+        raise Conflict("wrong_state", _("This changed only the shop's own records, so PayPal has nothing to show."))
+
+
 def _not_dismissed(action: Action, member: Member) -> None:
-    if action.dismissed or action.settled_by_hand:
+    if action.dismissed or action.settled_by_hand or (action.state == State.SUCCEEDED and not action.notice):
         raise Conflict("wrong_state", _("Someone has dealt with this already."))
 
 
@@ -219,9 +225,9 @@ OPERATIONS = {
     "reject": Operation({State.PENDING_APPROVAL}, _another_manager, _end_as(State.REJECTED, Signoff.Kind.REJECTED)),
     "release": Operation({State.AWAITING_RELEASE}, _a_manager, _release, _not_frozen),
     "cancel": Operation(states.CANCELLABLE, _requester_or_manager, _end_as(State.CANCELLED, Signoff.Kind.CANCELLED)),
-    "reconcile": Operation(states.SENT, _any_member, _reconcile),
+    "reconcile": Operation(states.SENT, _any_member, _reconcile, _is_at_paypal),
     "resend": Operation({State.UNCERTAIN}, _owner_or_another_manager, _resend, _may_be_resent),
     "settle_succeeded": Operation(states.IN_FLIGHT, _owner_or_another_manager, _settle_as(State.SUCCEEDED)),
     "settle_failed": Operation(states.IN_FLIGHT, _owner_or_another_manager, _settle_as(State.FAILED)),
-    "dismiss": Operation({State.FAILED, State.REVERSED}, _a_manager, _dismiss, _not_dismissed),
+    "dismiss": Operation({State.FAILED, State.REVERSED, State.SUCCEEDED}, _a_manager, _dismiss, _not_dismissed),
 }

@@ -1,7 +1,7 @@
 """The one door: every write, from any channel, starts here."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from django.utils import timezone
@@ -34,6 +34,7 @@ class Origin:
     provenance: Provenance = Provenance.OWN_WORDS
     words: str = ""
     sources: Mapping[str, Message] = field(default_factory=dict)
+    warnings: Sequence[Message] = ()
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,7 @@ def propose(*, member: Member, tool_name: str, arguments: object, idempotency_ke
             words=origin.words,
             provenance=origin.provenance,
             sources=dict(origin.sources),
+            source_warnings=list(origin.warnings),
             policy_version=version,
             created_at=now,
             expires_at=expiry(version, now=now),

@@ -26,13 +26,9 @@ def asking_facts(member: Member, at: datetime) -> Facts:
 
 
 def items_of(action: Action, lines: Sequence[Line], *, effect: str) -> list[Item]:
-    whole = sum((line.amount for line in lines[1:]), lines[0].amount)
-    common = {
-        "tool": action.tool,
-        "effect": effect,
-        "amount": whole,
-        **asking_facts(action.requester, action.created_at),
-    }
+    amounts = [line.amount for line in lines if line.amount]
+    whole = {"amount": sum(amounts[1:], amounts[0])} if amounts else {}
+    common = {"tool": action.tool, "effect": effect, **whole, **asking_facts(action.requester, action.created_at)}
     return [Item(amount=line.amount, facts={**line.facts, **common}) for line in lines]
 
 
@@ -54,13 +50,17 @@ def replace_movements(action: Action, lines: Sequence[Line], items: Sequence[Ite
             action=action,
             connection_id=action.connection_id,
             effect=str(item.facts["effect"]),
+            position=position,
             capture_id=line.capture_id,
+            payee=line.payee,
+            invoice_key=line.invoice_key,
             amount_minor=line.amount.minor,
             currency=line.amount.currency,
             facts=_stored_facts(item.facts),
             state=movement_state(action.state),
         )
-        for line, item in zip(lines, items, strict=True)
+        for position, (line, item) in enumerate(zip(lines, items, strict=True))
+        if line.amount
     )
 
 

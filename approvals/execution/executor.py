@@ -13,6 +13,7 @@ from django.utils import timezone
 from approvals import jobs, phrases, states
 from approvals.announcements import tell
 from approvals.catalogue import declared
+from approvals.catalogue.base import LocalTool
 from approvals.decisions.deciding import expiry
 from approvals.decisions.explaining import reason
 from approvals.execution import gate, sending
@@ -69,11 +70,22 @@ def _send_first(action: Action) -> None:
         # A host with the wrong keys would take every grant for a forgery, so it must not get to judge one.
         open_secret(action.connection)
         with chain.locked(action.shop_id):
-            if _is_stopped(_unmoved(action)):
+            action = _unmoved(action)
+            if _is_stopped(action):
+                return
+            tool, arguments = declared(action)
+            if isinstance(tool, LocalTool):
+                if _is_claimed_unchanged(action):
+                    move(
+                        action,
+                        State.SUCCEEDED,
+                        actor=EXECUTOR,
+                        data={"local": True},
+                        result=tool.apply(action, arguments),
+                    )
                 return
         paypal = PayPal(action.connection)
         paypal.sign_in()
-        tool, arguments = declared(action)
         tool.refresh(paypal, arguments)
     except PayPalError as error:
         may_pass = isinstance(error, TryLater | SecretUnreadable)
@@ -84,7 +96,7 @@ def _send_first(action: Action) -> None:
         return
     with chain.locked(action.shop_id):
         action = _unmoved(action)
-        dispatch = None if _is_stopped(action) else _freeze_if_unchanged(action)
+        dispatch = sending.freeze(action) if not _is_stopped(action) and _is_claimed_unchanged(action) else None
     if dispatch:
         sending.send(paypal, action, dispatch)
 
@@ -114,12 +126,13 @@ def _fail_unsent(action: Action, error: PayPalError) -> None:
     move(action, State.FAILED, actor=EXECUTOR, data=sending.details_of(error), notice=sending.notice_of(error))
 
 
-def _freeze_if_unchanged(action: Action) -> Dispatch | None:
+def _is_claimed_unchanged(action: Action) -> bool:
+    """False when it turns out to be done already, or has to be decided again."""
     _claim(action)
     tool, arguments = declared(action)
     if outcome := tool.outcome(action, arguments):
         adopt(action, outcome)
-        return None
+        return False
     if news := gate.news_about(action):
         withdraw_approvals(action)
         move(
@@ -133,8 +146,8 @@ def _freeze_if_unchanged(action: Action) -> Dispatch | None:
             expires_at=expiry(action.policy_version, now=timezone.now()),
         )
         schedule(jobs.DECIDE, shop_id=action.shop_id, subject=str(action.pk))
-        return None
-    return sending.freeze(action)
+        return False
+    return True
 
 
 def _take_over(action: Action) -> None:
@@ -177,10 +190,9 @@ def _resolve(action: Action) -> None:
 
 def _hold_if_overdue(action: Action) -> None:
     """People must hear of it even if PayPal never answers again."""
-    tool, _ = declared(action)
-    sent_before = timezone.now() - tool.replay_window
-    if Dispatch.objects.filter(action=action, is_held=False, first_sent_at__lte=sent_before).exists():
-        hold(action, notice=gate.TOO_LATE.notice)
+    dispatch = Dispatch.objects.filter(action=action, is_held=False).first()
+    if dispatch and not dispatch.resend_asked and (stop := gate.stop_for_time(dispatch)):
+        hold(action, notice=stop.notice)
 
 
 def _watch(action: Action) -> None:

@@ -18,6 +18,7 @@ from approvals.terms import has_ended, verified_grant
 from audit.format import canonical, keyed_digest
 from merchants.models import Member
 from merchants.wording import Message
+from paypal_gateway.request import Request
 from policy.services import active_version
 
 
@@ -33,7 +34,6 @@ class Stop:
 
 
 NO_GRANT = Stop("no_grant", phrases.NO_GRANT())
-TOO_LATE = Stop("too_late", phrases.TOO_LATE_TO_REPLAY())
 
 
 def stop_first_send(action: Action) -> Stop | None:
@@ -60,9 +60,16 @@ def stop_replay(action: Action, dispatch: Dispatch) -> Stop | None:
         return Stop("replay_refused", phrases.REPLAY_REFUSED(cause=cause))
     if holds_for_a_person(action):
         return Stop("held", phrases.NOT_RESENT(cause=cause))
-    if timezone.now() >= dispatch.first_sent_at + WRITE_TOOLS[action.tool].replay_window:
-        return TOO_LATE
-    return _stop_for_people(action, grant)
+    return stop_for_time(dispatch) or _stop_for_people(action, grant)
+
+
+def stop_for_time(dispatch: Dispatch) -> Stop | None:
+    """A repeat is safe only while PayPal surely remembers the request's key, if it has one."""
+    request = Request(**dispatch.request)
+    if not request.has_key:
+        return Stop("no_key", phrases.NO_KEY())
+    is_late = timezone.now() >= dispatch.first_sent_at + request.replay_window
+    return Stop("too_late", phrases.TOO_LATE_TO_REPLAY()) if is_late else None
 
 
 def news_about(action: Action) -> frozenset[str]:

@@ -53,7 +53,8 @@ def send(paypal: PayPal, action: Action, dispatch: Dispatch) -> None:
     tool, arguments = declared(action)
     sent_at = timezone.now()
     try:
-        answer = paypal.send(Request(**dispatch.request), renew=not gate.holds_for_a_person(action))
+        renew, contents = not gate.holds_for_a_person(action), tool.attachments(arguments)
+        answer = paypal.send(Request(**dispatch.request), renew=renew, contents=contents)
         with chain.locked(action.shop_id):
             answered = copy(action)
             answered.paypal_id = tool.store_answer(action, arguments, answer, read_at=sent_at)

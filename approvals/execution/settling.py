@@ -7,7 +7,7 @@ from approvals import phrases, states
 from approvals.announcements import tell, tell_everyone
 from approvals.catalogue import declared
 from approvals.catalogue.base import Outcome
-from approvals.models import Action, Dispatch, Signoff
+from approvals.models import Action, Dispatch, Movement, Signoff
 from approvals.selectors import fresh
 from approvals.states import State
 from approvals.transitions import amend, log, move, movement_state, set_movements
@@ -60,6 +60,8 @@ def follow_record(action: Action) -> None:
         adopt(action, outcome)
     elif action.state == State.SUCCEEDED and outcome.state == State.FAILED:
         move(action, State.REVERSED, actor=EXECUTOR, **_fields(outcome))
+    if action.state == outcome.state and not action.settled_by_hand:
+        _follow_lines(action, outcome)
 
 
 def adopt(action: Action, outcome: Outcome) -> None:
@@ -72,6 +74,22 @@ def adopt(action: Action, outcome: Outcome) -> None:
             hold(action, notice=fields["notice"])
     elif outcome.state != action.state:
         move(action, outcome.state, actor=EXECUTOR, **_fields(outcome))
+        _follow_lines(action, outcome)
+
+
+def _follow_lines(action: Action, outcome: Outcome) -> None:
+    """The items of a batch end one by one, and one that was paid can still come back."""
+    if not outcome.void_lines and "items" not in outcome.result:
+        return
+    fields = _fields(outcome)
+    if outcome.state != State.UNCERTAIN and (action.result, action.notice) != (fields["result"], fields["notice"]):
+        amend(action, **fields)
+    counting = Movement.objects.filter(action=action, position__in=outcome.void_lines, state__in=Movement.COUNTING)
+    if positions := sorted(counting.values_list("position", flat=True)):
+        counting.update(state=Movement.State.VOID)
+        amend(action, dismissed=False)
+        log(action, "lines_voided", actor=EXECUTOR, data={"tool": action.tool, "positions": positions})
+        tell_everyone(phrases.PARTLY_DONE, action)
 
 
 def hold(action: Action, *, notice: dict[str, Any]) -> None:

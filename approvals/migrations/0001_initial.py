@@ -42,9 +42,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("sources", models.JSONField(default=dict)),
+                ("source_warnings", models.JSONField(default=list)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("decision", models.CharField(blank=True, max_length=16)),
                 ("reasons", models.JSONField(default=list)),
+                ("checks", models.JSONField(default=dict)),
+                ("warnings", models.JSONField(default=list)),
                 ("approver_role", models.CharField(default="manager", max_length=16)),
                 ("approvals_needed", models.PositiveSmallIntegerField(default=0)),
                 ("observations", models.JSONField(default=list)),
@@ -113,7 +116,10 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("effect", models.CharField(blank=True, max_length=16)),
+                ("position", models.PositiveSmallIntegerField(default=0)),
                 ("capture_id", models.CharField(blank=True, max_length=64)),
+                ("payee", models.CharField(blank=True, max_length=127)),
+                ("invoice_key", models.CharField(blank=True, max_length=255)),
                 ("amount_minor", models.BigIntegerField()),
                 ("currency", models.CharField(max_length=3)),
                 ("facts", models.JSONField()),
@@ -149,6 +155,35 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Ruling",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("at", models.DateTimeField()),
+                ("time_zone", models.CharField(max_length=64)),
+                ("items", models.JSONField()),
+                ("failed_checks", models.JSONField()),
+                ("unusual", models.JSONField()),
+                ("decision", models.CharField(max_length=16)),
+                ("approver_role", models.CharField(max_length=16)),
+                ("approvals_needed", models.PositiveSmallIntegerField()),
+                (
+                    "action",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="rulings", to="approvals.action"
+                    ),
+                ),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
         ),
         migrations.CreateModel(
             name="Signoff",
@@ -280,6 +315,12 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="movement",
             index=models.Index(fields=["connection", "capture_id"], name="movement_by_payment"),
+        ),
+        migrations.AddIndex(
+            model_name="movement",
+            index=models.Index(
+                condition=models.Q(("payee", ""), _negated=True), fields=["shop", "payee"], name="movement_by_payee"
+            ),
         ),
         migrations.AddIndex(
             model_name="movement",

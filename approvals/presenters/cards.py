@@ -11,7 +11,9 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from approvals import jobs, states
-from approvals.catalogue import sentence_of
+from approvals.areas import CARD_PANELS, CHECKS
+from approvals.areas.base import Panel
+from approvals.catalogue import is_readable, sentence_of
 from approvals.decisions.operations import available, is_self_approval
 from approvals.models import Action, Signoff
 from approvals.people import approvers_lacking
@@ -30,6 +32,17 @@ from merchants.selectors import members_who_can
 from merchants.wording import Message
 from paypal_gateway.models import Order, Payment
 
+_CHECKS: dict[str, StrOrPromise] = {
+    "terms": _("The terms are as they were asked"),
+    "requester": _("The person may ask for this"),
+    "provenance": _("No term comes from an outsider's text"),
+    "frozen": _("No freeze stops it"),
+    "not_found": _("It is this shop's"),
+    "currency": _("The currency matches"),
+    "not_paid": _("The payment has cleared"),
+    "balance": _("Enough of the payment is left"),
+    "dispute": _("No other dispute is open"),
+}
 _SIGNOFFS: dict[str, StrOrPromise] = {
     Signoff.Kind.CONFIRMED: _("Confirmed by"),
     Signoff.Kind.APPROVED: _("Approved by"),
@@ -64,6 +77,9 @@ class Card:
     terms_hash: str
     is_to_confirm: bool
     sale: Sale | None
+    panel: Panel | None
+    warnings: list[Message]
+    checks: list[tuple[StrOrPromise, bool]]
 
     requester: str
     words: str
@@ -156,7 +172,18 @@ def _card(action: Action, member: Member, around: _Surroundings) -> Card:
     link = _named("approval_url", action)
     order = around.order_of(action) if link else None
     awaits_buyer = order is not None and order.status in Order.OPEN
-    row = (state, action.moved_at, action.reasons, action.notice, action.paypal_id, len(signoffs), lacking)
+    panel = CARD_PANELS[action.tool](action) if action.tool in CARD_PANELS and is_readable(action) else None
+    row = (
+        state,
+        action.moved_at,
+        panel,
+        action.warnings,
+        action.reasons,
+        action.notice,
+        action.paypal_id,
+        len(signoffs),
+        lacking,
+    )
     return Card(
         id=action.pk,
         url=action.get_absolute_url(),
@@ -164,10 +191,13 @@ def _card(action: Action, member: Member, around: _Surroundings) -> Card:
         version=version_of(row, operations, sale, awaits_buyer, needs_attention, is_being_checked, checked_at),
         pace=_pace(state, waits=needs_attention or awaits_buyer, is_being_checked=is_being_checked),
         sentence=sentence_of(action),
-        terms=terms_of(action, in_full=is_to_confirm),
+        terms=[] if panel and panel.replaces_terms and not is_to_confirm else terms_of(action, in_full=is_to_confirm),
         terms_hash=action.terms_hash,
         is_to_confirm=is_to_confirm,
         sale=sale,
+        panel=panel,
+        warnings=action.warnings,
+        checks=[(label, action.checks[code]) for code, label in (_CHECKS | CHECKS).items() if code in action.checks],
         requester=action.requester.name,
         words=action.words,
         asked_at=action.created_at,

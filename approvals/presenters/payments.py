@@ -16,6 +16,7 @@ from merchants.money import Money
 from merchants.wording import Message
 from paypal_gateway.models import Connection, Dispute, Payment, Refund
 from paypal_gateway.phrases import status_in_words
+from policy.signals.scanner import scan
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,6 +64,11 @@ class Sale:
     @property
     def is_disputed(self) -> bool:
         return any(dispute.is_open for dispute in self.disputes)
+
+    @property
+    def has_instructing_text(self) -> bool:
+        texts = [self.buyer, self.email, self.order_number, self.note, *(str(item["name"]) for item in self.items)]
+        return bool(scan("\n".join(texts)))
 
     @property
     def is_refundable(self) -> bool:

@@ -1,33 +1,23 @@
 """An action's arguments as labelled values, for any tool of the catalogue."""
 
-import json
 from dataclasses import dataclass
-from typing import Any
 
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
+from approvals.areas import label_of
 from approvals.catalogue import declared, is_readable
-from approvals.catalogue.arguments import PERSONAL, MoneyArguments
+from approvals.catalogue import terms as catalogue
+from approvals.catalogue.terms import Kind
 from approvals.models import Action
+from merchants.money import Money
 from merchants.wording import Message
-
-# An argument that is not listed shows under its own name.
-_LABELS = {
-    "amount": _("Amount"),
-    "currency": _("Currency"),
-    "capture_id": _("Payment"),
-    "order_id": _("Order"),
-    "description": _("What is sold"),
-    "reason": _("Reason"),
-    "note_to_payer": _("Note to the buyer"),
-}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Term:
     label: StrOrPromise
-    value: str
+    value: StrOrPromise
     is_prose: bool
     source: Message | None
 
@@ -37,24 +27,25 @@ def terms_of(action: Action, *, in_full: bool) -> list[Term]:
     if not is_readable(action):
         return []
     tool, arguments = declared(action)
-    values = arguments.stored()
-    if isinstance(arguments, MoneyArguments):
-        values["amount"] = arguments.money.display()
     in_sentence = set() if in_full else set(tool.sentence(arguments)["values"])
     if "amount" in in_sentence:
         in_sentence.add("currency")
-    terms = [
+    shown = [term for term in catalogue.flatten(arguments) if term.path not in in_sentence and term.value is not False]
+    return [
         Term(
-            label=_LABELS.get(name, name.replace("_", " ").capitalize()),
-            value=_as_text(value),
-            is_prose=tool.arguments.model_fields[name].json_schema_extra == PERSONAL,
-            source=action.sources.get(name) if in_full else None,
+            label=label_of(action.tool, term.name),
+            value=_as_text(term, action),
+            is_prose=term.kind in {Kind.PROSE, Kind.OTHER},
+            source=action.sources.get(term.path) if in_full else None,
         )
-        for name, value in values.items()
-        if name not in in_sentence
+        for term in sorted(shown, key=lambda term: term.kind is Kind.PROSE and term.path == term.name)
     ]
-    return sorted(terms, key=lambda term: term.is_prose)
 
 
-def _as_text(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+def _as_text(term: catalogue.Term, action: Action) -> StrOrPromise:
+    if term.kind is Kind.AMOUNT:
+        return Money.parse(term.value, action.arguments["currency"]).display()
+    if term.value is True:
+        return _("Yes")
+    is_a_choice = term.kind is Kind.OTHER and str(term.value).isidentifier()
+    return label_of(action.tool, term.value) if is_a_choice else str(term.value)

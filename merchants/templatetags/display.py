@@ -16,7 +16,7 @@ from merchants.wording import Message, render, show_time
 
 register = template.Library()
 
-_PAYPAL_ID = re.compile(r"\b([A-Z0-9]{17})\b")
+_PAYPAL_ID = re.compile(r"\b([A-Z0-9]{17}|(?:PP|INV2|PROD|P|I)-[A-Z0-9-]{5,45})\b")
 
 
 @register.filter
@@ -65,8 +65,8 @@ def language_attributes() -> SafeString:
 
 
 @register.simple_tag(takes_context=True)
-def section_link(context: template.RequestContext, route: str) -> SafeString:
+def section_link(context: template.RequestContext, route: str, *parts: str) -> SafeString:
     """The attributes of a link to one of the shop's sections, which is current on every page under it."""
-    url = reverse(route, args=[context["shop"].pk])
+    url = reverse(route, args=[context["shop"].pk, *parts])
     is_current = context["request"].path.startswith(url)
     return format_html('href="{}" aria-current="page"' if is_current else 'href="{}"', url)

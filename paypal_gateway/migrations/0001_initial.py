@@ -1,7 +1,7 @@
 import django.db.models.deletion
 from django.db import migrations, models
 
-import paypal_gateway.models
+import paypal_gateway.models.connections
 
 
 class Migration(migrations.Migration):
@@ -28,7 +28,9 @@ class Migration(migrations.Migration):
                 ("can_read_disputes", models.BooleanField(default=True)),
                 (
                     "webhook_key",
-                    models.CharField(default=paypal_gateway.models.new_webhook_key, max_length=64, unique=True),
+                    models.CharField(
+                        default=paypal_gateway.models.connections.new_webhook_key, max_length=64, unique=True
+                    ),
                 ),
                 ("webhook_id", models.CharField(blank=True, max_length=64)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
@@ -39,6 +41,38 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="AccountBalance",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("paypal_id", models.CharField(max_length=64)),
+                ("status", models.CharField(max_length=64)),
+                ("created_at", models.DateTimeField()),
+                ("read_at", models.DateTimeField()),
+                ("is_from_search", models.BooleanField(default=False)),
+                ("doubted_status", models.CharField(blank=True, max_length=64)),
+                ("amount_minor", models.BigIntegerField()),
+                ("currency", models.CharField(max_length=3)),
+                ("available_minor", models.BigIntegerField(null=True)),
+                ("withheld_minor", models.BigIntegerField(default=0)),
+                ("as_of", models.DateTimeField()),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+                (
+                    "connection",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="paypal_gateway.connection"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="Cursor",
@@ -52,6 +86,10 @@ class Migration(migrations.Migration):
                             ("transactions", "Transactions"),
                             ("disputes", "Disputes"),
                             ("events", "Events"),
+                            ("invoices", "Invoices"),
+                            ("products", "Products"),
+                            ("plans", "Plans"),
+                            ("balances", "Balances"),
                         ],
                         max_length=16,
                     ),
@@ -81,15 +119,29 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("paypal_id", models.CharField(max_length=64)),
                 ("status", models.CharField(max_length=64)),
-                ("amount_minor", models.BigIntegerField()),
-                ("currency", models.CharField(max_length=3)),
                 ("created_at", models.DateTimeField()),
                 ("read_at", models.DateTimeField()),
                 ("is_from_search", models.BooleanField(default=False)),
                 ("doubted_status", models.CharField(blank=True, max_length=64)),
+                ("amount_minor", models.BigIntegerField()),
+                ("currency", models.CharField(max_length=3)),
                 ("capture_id", models.CharField(max_length=64)),
                 ("reason", models.CharField(blank=True, max_length=64)),
+                ("stage", models.CharField(blank=True, max_length=64)),
+                ("state", models.CharField(blank=True, max_length=64)),
                 ("respond_by", models.DateTimeField(null=True)),
+                ("updated_at", models.DateTimeField(null=True)),
+                ("buyer_name", models.TextField(blank=True)),
+                ("messages", models.JSONField(default=list)),
+                ("offers", models.JSONField(default=list)),
+                ("evidence", models.JSONField(default=list)),
+                ("requested_evidence", models.JSONField(default=list)),
+                ("allowed_actions", models.JSONField(default=list)),
+                ("claim_types", models.JSONField(default=list)),
+                ("offer_types", models.JSONField(default=list)),
+                ("buyer_asks_minor", models.BigIntegerField(default=0)),
+                ("outcome", models.CharField(blank=True, max_length=64)),
+                ("refunded_minor", models.BigIntegerField(null=True)),
                 (
                     "connection",
                     models.ForeignKey(
@@ -152,17 +204,60 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Invoice",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("paypal_id", models.CharField(max_length=64)),
+                ("status", models.CharField(max_length=64)),
+                ("created_at", models.DateTimeField()),
+                ("read_at", models.DateTimeField()),
+                ("is_from_search", models.BooleanField(default=False)),
+                ("doubted_status", models.CharField(blank=True, max_length=64)),
+                ("amount_minor", models.BigIntegerField()),
+                ("currency", models.CharField(max_length=3)),
+                ("reference", models.CharField(blank=True, db_index=True, max_length=36)),
+                ("number", models.TextField(blank=True)),
+                ("description", models.TextField(blank=True)),
+                ("recipient", models.TextField(blank=True)),
+                ("recipient_name", models.TextField(blank=True)),
+                ("payer_url", models.TextField(blank=True)),
+                ("due_date", models.DateField(null=True)),
+                ("due_minor", models.BigIntegerField(default=0)),
+                ("paid_minor", models.BigIntegerField(default=0)),
+                ("refunded_minor", models.BigIntegerField(default=0)),
+                ("capture_ids", models.JSONField(default=list)),
+                ("last_sent_at", models.DateTimeField(null=True)),
+                ("first_sent_at", models.DateTimeField(null=True)),
+                ("reminded_at", models.DateTimeField(null=True)),
+                (
+                    "connection",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="paypal_gateway.connection"
+                    ),
+                ),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Order",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("paypal_id", models.CharField(max_length=64)),
                 ("status", models.CharField(max_length=64)),
-                ("amount_minor", models.BigIntegerField()),
-                ("currency", models.CharField(max_length=3)),
                 ("created_at", models.DateTimeField()),
                 ("read_at", models.DateTimeField()),
                 ("is_from_search", models.BooleanField(default=False)),
                 ("doubted_status", models.CharField(blank=True, max_length=64)),
+                ("amount_minor", models.BigIntegerField()),
+                ("currency", models.CharField(max_length=3)),
                 ("invoice_id", models.TextField(blank=True)),
                 ("description", models.TextField(blank=True)),
                 ("approval_url", models.TextField(blank=True)),
@@ -190,13 +285,14 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("paypal_id", models.CharField(max_length=64)),
                 ("status", models.CharField(max_length=64)),
-                ("amount_minor", models.BigIntegerField()),
-                ("currency", models.CharField(max_length=3)),
                 ("created_at", models.DateTimeField()),
                 ("read_at", models.DateTimeField()),
                 ("is_from_search", models.BooleanField(default=False)),
                 ("doubted_status", models.CharField(blank=True, max_length=64)),
+                ("amount_minor", models.BigIntegerField()),
+                ("currency", models.CharField(max_length=3)),
                 ("order_id", models.CharField(blank=True, max_length=64)),
+                ("subscription_id", models.CharField(blank=True, max_length=64)),
                 ("invoice_id", models.TextField(blank=True)),
                 ("custom_id", models.TextField(blank=True)),
                 ("fee_minor", models.BigIntegerField(default=0)),
@@ -223,17 +319,156 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Payout",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("paypal_id", models.CharField(max_length=64)),
+                ("status", models.CharField(max_length=64)),
+                ("created_at", models.DateTimeField()),
+                ("read_at", models.DateTimeField()),
+                ("is_from_search", models.BooleanField(default=False)),
+                ("doubted_status", models.CharField(blank=True, max_length=64)),
+                ("amount_minor", models.BigIntegerField(null=True)),
+                ("currency", models.CharField(blank=True, max_length=3)),
+                ("reference", models.CharField(blank=True, db_index=True, max_length=36)),
+                ("sender_batch_id", models.TextField(blank=True)),
+                ("has_all_items", models.BooleanField(default=False)),
+                (
+                    "connection",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="paypal_gateway.connection"
+                    ),
+                ),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="PayoutItem",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("paypal_id", models.CharField(max_length=64)),
+                ("status", models.CharField(max_length=64)),
+                ("created_at", models.DateTimeField()),
+                ("read_at", models.DateTimeField()),
+                ("is_from_search", models.BooleanField(default=False)),
+                ("doubted_status", models.CharField(blank=True, max_length=64)),
+                ("amount_minor", models.BigIntegerField()),
+                ("currency", models.CharField(max_length=3)),
+                ("position", models.PositiveIntegerField(null=True)),
+                ("receiver", models.TextField()),
+                ("note", models.TextField(blank=True)),
+                ("transaction_id", models.CharField(blank=True, db_index=True, max_length=64)),
+                ("error", models.CharField(blank=True, max_length=64)),
+                ("fee_minor", models.BigIntegerField(default=0)),
+                ("processed_at", models.DateTimeField(null=True)),
+                (
+                    "connection",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="paypal_gateway.connection"
+                    ),
+                ),
+                (
+                    "payout",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="items", to="paypal_gateway.payout"
+                    ),
+                ),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Plan",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("paypal_id", models.CharField(max_length=64)),
+                ("status", models.CharField(max_length=64)),
+                ("created_at", models.DateTimeField()),
+                ("read_at", models.DateTimeField()),
+                ("is_from_search", models.BooleanField(default=False)),
+                ("doubted_status", models.CharField(blank=True, max_length=64)),
+                ("amount_minor", models.BigIntegerField(null=True)),
+                ("currency", models.CharField(blank=True, max_length=3)),
+                ("reference", models.CharField(blank=True, db_index=True, max_length=36)),
+                ("product_id", models.CharField(blank=True, max_length=64)),
+                ("name", models.TextField()),
+                ("interval", models.CharField(blank=True, max_length=64)),
+                ("interval_count", models.PositiveIntegerField(default=1)),
+                (
+                    "connection",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="paypal_gateway.connection"
+                    ),
+                ),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Product",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("paypal_id", models.CharField(max_length=64)),
+                ("status", models.CharField(max_length=64)),
+                ("created_at", models.DateTimeField()),
+                ("read_at", models.DateTimeField()),
+                ("is_from_search", models.BooleanField(default=False)),
+                ("doubted_status", models.CharField(blank=True, max_length=64)),
+                ("reference", models.CharField(blank=True, db_index=True, max_length=36)),
+                ("name", models.TextField()),
+                ("type", models.CharField(blank=True, max_length=64)),
+                ("description", models.TextField(blank=True)),
+                (
+                    "connection",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="paypal_gateway.connection"
+                    ),
+                ),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Refund",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("paypal_id", models.CharField(max_length=64)),
                 ("status", models.CharField(max_length=64)),
-                ("amount_minor", models.BigIntegerField()),
-                ("currency", models.CharField(max_length=3)),
                 ("created_at", models.DateTimeField()),
                 ("read_at", models.DateTimeField()),
                 ("is_from_search", models.BooleanField(default=False)),
                 ("doubted_status", models.CharField(blank=True, max_length=64)),
+                ("amount_minor", models.BigIntegerField()),
+                ("currency", models.CharField(max_length=3)),
                 ("capture_id", models.CharField(max_length=64)),
                 ("invoice_id", models.TextField(blank=True)),
                 (
@@ -276,6 +511,69 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="Shipment",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("paypal_id", models.CharField(max_length=64)),
+                ("status", models.CharField(max_length=64)),
+                ("created_at", models.DateTimeField()),
+                ("read_at", models.DateTimeField()),
+                ("is_from_search", models.BooleanField(default=False)),
+                ("doubted_status", models.CharField(blank=True, max_length=64)),
+                ("trackers", models.JSONField(default=list)),
+                (
+                    "connection",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="paypal_gateway.connection"
+                    ),
+                ),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Subscription",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("paypal_id", models.CharField(max_length=64)),
+                ("status", models.CharField(max_length=64)),
+                ("created_at", models.DateTimeField()),
+                ("read_at", models.DateTimeField()),
+                ("is_from_search", models.BooleanField(default=False)),
+                ("doubted_status", models.CharField(blank=True, max_length=64)),
+                ("reference", models.CharField(blank=True, db_index=True, max_length=36)),
+                ("plan_id", models.CharField(blank=True, max_length=64)),
+                ("subscriber_name", models.TextField(blank=True)),
+                ("subscriber_email", models.TextField(blank=True)),
+                ("approval_url", models.TextField(blank=True)),
+                ("next_billing_at", models.DateTimeField(null=True)),
+                ("last_paid_at", models.DateTimeField(null=True)),
+                ("failed_payments", models.PositiveIntegerField(default=0)),
+                (
+                    "connection",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="paypal_gateway.connection"
+                    ),
+                ),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
         migrations.AddConstraint(
             model_name="connection",
             constraint=models.UniqueConstraint(
@@ -294,6 +592,12 @@ class Migration(migrations.Migration):
             model_name="connection",
             constraint=models.CheckConstraint(
                 condition=models.Q(("webhook_id", "WEBHOOK_ID"), _negated=True), name="webhook_id_is_not_the_mock"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="accountbalance",
+            constraint=models.UniqueConstraint(
+                fields=("connection", "paypal_id"), name="one_accountbalance_per_paypal_id"
             ),
         ),
         migrations.AddConstraint(
@@ -321,6 +625,14 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddIndex(
+            model_name="invoice",
+            index=models.Index(fields=["connection", "status", "created_at"], name="invoice_by_status"),
+        ),
+        migrations.AddConstraint(
+            model_name="invoice",
+            constraint=models.UniqueConstraint(fields=("connection", "paypal_id"), name="one_invoice_per_paypal_id"),
+        ),
+        migrations.AddIndex(
             model_name="order",
             index=models.Index(fields=["connection", "status", "created_at"], name="order_by_status"),
         ),
@@ -336,9 +648,37 @@ class Migration(migrations.Migration):
             model_name="payment",
             index=models.Index(fields=["connection", "status", "created_at"], name="payment_by_status"),
         ),
+        migrations.AddIndex(
+            model_name="payment",
+            index=models.Index(fields=["connection", "subscription_id"], name="payment_by_subscription"),
+        ),
         migrations.AddConstraint(
             model_name="payment",
             constraint=models.UniqueConstraint(fields=("connection", "paypal_id"), name="one_payment_per_paypal_id"),
+        ),
+        migrations.AddIndex(
+            model_name="payout",
+            index=models.Index(fields=["connection", "-created_at"], name="payout_by_time"),
+        ),
+        migrations.AddConstraint(
+            model_name="payout",
+            constraint=models.UniqueConstraint(fields=("connection", "paypal_id"), name="one_payout_per_paypal_id"),
+        ),
+        migrations.AddIndex(
+            model_name="payoutitem",
+            index=models.Index(fields=["connection", "status", "created_at"], name="payout_item_by_status"),
+        ),
+        migrations.AddConstraint(
+            model_name="payoutitem",
+            constraint=models.UniqueConstraint(fields=("connection", "paypal_id"), name="one_payoutitem_per_paypal_id"),
+        ),
+        migrations.AddConstraint(
+            model_name="plan",
+            constraint=models.UniqueConstraint(fields=("connection", "paypal_id"), name="one_plan_per_paypal_id"),
+        ),
+        migrations.AddConstraint(
+            model_name="product",
+            constraint=models.UniqueConstraint(fields=("connection", "paypal_id"), name="one_product_per_paypal_id"),
         ),
         migrations.AddIndex(
             model_name="refund",
@@ -359,5 +699,15 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="searchterm",
             constraint=models.UniqueConstraint(fields=("payment", "shop", "key", "spelling"), name="one_of_each_term"),
+        ),
+        migrations.AddConstraint(
+            model_name="shipment",
+            constraint=models.UniqueConstraint(fields=("connection", "paypal_id"), name="one_shipment_per_paypal_id"),
+        ),
+        migrations.AddConstraint(
+            model_name="subscription",
+            constraint=models.UniqueConstraint(
+                fields=("connection", "paypal_id"), name="one_subscription_per_paypal_id"
+            ),
         ),
     ]

@@ -7,10 +7,11 @@ approval:
 #
 # effect          refund: any tool that returns money to a buyer. payout: any tool that pays a payee.
 # amount          the whole request
-# running_total   with this request: all that was returned on this payment
+# running_total   with this request: all that was returned on this payment, or paid to this payee in 24 hours
 # repeat          this payment has another refund: done, in flight, or waiting for approval
 #
-# In a currency not listed above, conditions on amounts never match, and what is not denied needs the owner.
+# In a currency not listed above, conditions on amounts never match. A payout is then denied, and anything else
+# that is not denied needs the owner.
 rules:
   - id: refund-ceiling
     when: {effect: refund, running_total: {over: 1000 USD}}
@@ -31,6 +32,9 @@ rules:
   - id: order
     when: {tool: [create_order, pay_order]}
     then: allow
+
+
+
 
 # Limits apply after the rules and only tighten. `day`, `week` and `month` follow the shop's time zone;
 # `24h` rolls. Also available: `per: requester | payee | customer`, and `max_count` in place of `max`.

@@ -1,0 +1,3 @@
+"""Checkouts."""
+
+AREAS = ()

@@ -1,0 +1,3 @@
+"""Subscriptions."""
+
+AREAS = ()

@@ -1,0 +1,3 @@
+"""Subscriptions."""
+
+TOOLS = ()

@@ -1,0 +1,3 @@
+"""Shipment tracking."""
+
+TOOLS = ()

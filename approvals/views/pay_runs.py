@@ -1,0 +1,3 @@
+"""Pay runs."""
+
+urlpatterns = []
