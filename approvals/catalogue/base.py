@@ -169,6 +169,9 @@ class WriteTool(Tool[W]):
         """This tool's actions whose outcome the row may show."""
         return ()
 
+    def follow(self, row: Mirrored) -> None:
+        """Anything else that a changed row calls for, such as telling someone. It may be called twice."""
+
 
 class LocalTool(WriteTool[W]):
     """Changes only the shop's own records. The executor applies it under its grant, in one transaction."""

@@ -37,6 +37,7 @@ def follow_mirror(shop: Shop, subject: str) -> None:
         for tool in WRITE_TOOLS.values():
             for action in tool.affected_by(row):
                 follow_record(action)
+            tool.follow(row)
         if isinstance(row, Refund):
             _follow_refund(row)
         elif isinstance(row, Order) and row.status == "APPROVED" and row.connection.is_active:
