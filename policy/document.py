@@ -20,8 +20,10 @@ from ruamel.yaml.reader import ReaderError
 from merchants.text import ascii_digits, storable
 
 MAX_CHARACTERS = 64_000
+MAX_BYTES = 4 * MAX_CHARACTERS
 MAX_DEPTH = 10
 _MAX_PROBLEMS = 50
+_MAX_EVENTS = 12_000  # About 500 rules. Reading YAML is slow for each value, however short.
 
 
 @dataclass(frozen=True, order=True)
@@ -119,6 +121,8 @@ class Part:
 
 def decode(content: bytes) -> str:
     """A file as an editor saved it. Notepad's "Unicode" is UTF-16."""
+    if len(content) > MAX_BYTES:
+        raise _too_long()
     encoding = "utf-16" if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
     try:
         return content.decode(encoding)
@@ -129,7 +133,7 @@ def decode(content: bytes) -> str:
 
 def parse(source: str) -> Part:
     if len(source) > MAX_CHARACTERS:
-        raise InvalidPolicy(Problem(1, _("A policy has at most {count} characters.").format(count=MAX_CHARACTERS)))
+        raise _too_long()
     text = "".join(map(_as_it_looks, source.replace("\r\n", "\n").replace("\r", "\n")))
     try:
         _check_shape(text)
@@ -138,16 +142,38 @@ def parse(source: str) -> Part:
         line = text.count("\n", 0, error.position) + 1
         raise InvalidPolicy(Problem(line, _("This line holds a control character."))) from None
     except MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InvalidPolicy(
-            Problem(line, _("This is not valid YAML: {cause}.").format(cause=storable(str(error.problem))))
-        ) from None
+        # An unclosed quote or bracket is noticed later than where it opens.
+        is_unclosed = any(words in str(error.context) for words in ("flow", "quoted", "simple key"))
+        mark = error.context_mark if is_unclosed and error.context_mark else error.problem_mark
+        line = mark.line + 1 if mark else 1
+        raise InvalidPolicy(Problem(line, _("This is not valid YAML: {cause}.").format(cause=_cause(error)))) from None
     except (AssertionError, ValueError, OverflowError):
         # What the library raises for an unknown %YAML version or an impossible \U escape.
         raise InvalidPolicy(Problem(1, _("This is not valid YAML."))) from None
     if root is None:
         raise InvalidPolicy(Problem(1, _("The policy is empty.")))
     return Part(root)
+
+
+def _too_long() -> InvalidPolicy:
+    return InvalidPolicy(Problem(1, _("A policy has at most {count} characters.").format(count=MAX_CHARACTERS)))
+
+
+def _cause(error: MarkedYAMLError) -> str:
+    """The library's account is in English, and speaks of tokens."""
+    account = f"{error.context} {error.problem}"
+    causes = {
+        "'\\t'": _("indent with spaces, not tabs"),
+        "single document": _("a policy is one document, so remove the second “---”"),
+        "escape": _("a backslash between double quotes begins an escape, so use single quotes"),
+        "quoted scalar": _("a quotation mark is not closed"),
+        "flow": _("a bracket is not closed, or a comma is missing"),
+        "simple key": _("a colon and a space are missing after the key"),
+        "not allowed here": _("check the indentation, and that a line has only one “key: value”"),
+        "block": _("this line is not indented like those it belongs with"),
+    }
+    other = _("a character here has a special meaning, so put the value in quotes")
+    return next((cause for words, cause in causes.items() if words in account), other)
 
 
 def _as_it_looks(character: str) -> str:
@@ -158,7 +184,9 @@ def _as_it_looks(character: str) -> str:
 def _check_shape(text: str) -> None:
     """Runs on the event stream, before anything recurses or expands."""
     depth = 0
-    for event in YAML(typ="safe", pure=True).parse(text):
+    for count, event in enumerate(YAML(typ="safe", pure=True).parse(text)):
+        if count > _MAX_EVENTS:
+            raise InvalidPolicy(Problem(event.start_mark.line + 1, _("This policy has too many entries.")))
         depth += isinstance(event, CollectionStartEvent) - isinstance(event, CollectionEndEvent)
         if isinstance(event, AliasEvent):
             raise InvalidPolicy(Problem(event.start_mark.line + 1, _("Aliases are not allowed. Write the value out.")))

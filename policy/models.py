@@ -2,6 +2,7 @@ from typing import Any
 
 from django.db import models
 
+from merchants.models import Member
 from merchants.tenancy import ShopOwned
 
 
@@ -10,6 +11,8 @@ class PolicyVersion(ShopOwned):
 
     number = models.PositiveIntegerField()
     source = models.TextField()
+    author = models.ForeignKey(Member, null=True, on_delete=models.PROTECT, related_name="+")  # None for the first.
+    restores = models.PositiveIntegerField(null=True)  # The version that a rollback brought back.
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -1,24 +1,55 @@
 """A shop's policy versions."""
 
 from importlib.resources import files
+from zoneinfo import available_timezones
 
+from django.db.models import QuerySet
+from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from audit import chain
 from audit.chain import Actor
 from audit.format import sha256
-from merchants.errors import Conflict, Invalid
+from merchants.errors import Conflict, Invalid, NotFound
 from merchants.models import Member, Shop
+from merchants.notifications import notify
 from merchants.roles import Permission
+from merchants.selectors import owners
 from merchants.services import logging_refusals
+from merchants.wording import Message, phrase
+from policy.analysis import Change, compare, is_looser
 from policy.compiler import compile_policy
 from policy.document import InvalidPolicy
+from policy.language import Policy
 from policy.models import PolicyVersion
 from policy.vocabulary import Vocabulary
+
+_LOOSENED = phrase(
+    "news.policy_loosened",
+    gettext_lazy("Another owner activated version {version} of the policy, which is or may be looser."),
+)
+_ZONE_CHANGED = phrase(
+    "news.time_zone_changed",
+    gettext_lazy("Another owner changed the time zone to {time_zone}. Hours in rules and daily limits now follow it."),
+)
 
 
 def active_version() -> PolicyVersion:
     return PolicyVersion.objects.latest("number")
+
+
+def versions() -> QuerySet[PolicyVersion]:
+    """Newest first, each with its author."""
+    return PolicyVersion.objects.select_related("author__user").order_by("-number")
+
+
+def changes_from(version: PolicyVersion, draft: Policy, *, vocabulary: Vocabulary) -> list[Change]:
+    try:
+        old = compile_policy(version.source, vocabulary)
+    except InvalidPolicy:
+        old = Policy(currencies=(), rules=(), limits=())  # It denies every write.
+    return compare(old, draft, vocabulary, zone=version.shop.zone)
 
 
 def start_with_standard_policy(*, shop: Shop, actor: Actor) -> PolicyVersion:
@@ -28,14 +59,48 @@ def start_with_standard_policy(*, shop: Shop, actor: Actor) -> PolicyVersion:
 
 def activate(*, member: Member, source: str, vocabulary: Vocabulary, edited_from: int | None = None) -> PolicyVersion:
     """`edited_from` is the version that the author saw, so that a newer one is not undone unseen."""
+    return _activate(member, source, vocabulary, edited_from, restores=None)
+
+
+def roll_back(*, member: Member, number: int, vocabulary: Vocabulary, edited_from: int | None = None) -> PolicyVersion:
+    """Activates an earlier version's text as a new version."""
+    earlier = PolicyVersion.objects.filter(number=number).first()
+    if earlier is None:
+        raise NotFound("not_found", _("There is no such version of the policy."))
+    return _activate(member, earlier.source, vocabulary, edited_from, restores=number)
+
+
+def change_time_zone(*, member: Member, time_zone: str) -> None:
+    """Rules and limits read the zone, so it changes as the policy does. Earlier decisions keep the one they had."""
+    with logging_refusals(member, operation="set_time_zone"):
+        member.require(Permission.SET_POLICY)
+        if time_zone not in available_timezones() - {"localtime"}:
+            problem = _("That is not a time zone. Use a name such as Asia/Riyadh.")
+            raise Invalid("unknown_time_zone", problem, fields={"time_zone": problem})
+    with chain.locked(member.shop_id):
+        before = Shop.objects.get(pk=member.shop_id).time_zone
+        if before != time_zone:
+            Shop.objects.filter(pk=member.shop_id).update(time_zone=time_zone)
+            data = {"from": before, "time_zone": time_zone}
+            chain.record(member.shop_id, "shop.time_zone_changed", actor=member.actor, data=data)
+            _tell_other_owners(member, _ZONE_CHANGED(time_zone=time_zone))
+    member.shop.time_zone = time_zone
+
+
+def _activate(
+    member: Member, source: str, vocabulary: Vocabulary, edited_from: int | None, *, restores: int | None
+) -> PolicyVersion:
     with logging_refusals(member, operation="set_policy"):
         member.require(Permission.SET_POLICY)
         try:
-            compile_policy(source, vocabulary)
+            draft = compile_policy(source, vocabulary)
         except InvalidPolicy as error:
             lines = [_("Line {line}: {message}").format(line=p.line, message=p.message) for p in error.problems]
             errors = [{"line": problem.line, "message": problem.message} for problem in error.problems]
             raise Invalid("invalid_policy", "\n".join(lines), errors=errors) from None
+    # Comparing can take a second, which is too long to hold the shop's lock.
+    compared = active_version()
+    is_known_safe = len(owners()) > 1 and not is_looser(changes_from(compared, draft, vocabulary=vocabulary))
     with chain.locked(member.shop_id):
         active = active_version().number
         if edited_from not in {None, active}:
@@ -44,12 +109,26 @@ def activate(*, member: Member, source: str, vocabulary: Vocabulary, edited_from
                 "Look at it first: if you activate your text again, it replaces that version."
             )
             raise Conflict("policy_changed", message.format(number=active), version=active)
-        return _add_version(shop_id=member.shop_id, source=source, actor=member.actor)
-
-
-def _add_version(*, shop_id: str, source: str, actor: Actor) -> PolicyVersion:
-    with chain.locked(shop_id):
-        version = PolicyVersion.objects.create(shop_id=shop_id, number=PolicyVersion.objects.count() + 1, source=source)
-        data = {"version": version.number, "sha256": sha256(source.encode())}
-        chain.record(shop_id, "policy.activated", actor=actor, data=data)
+        version = _add_version(
+            shop_id=member.shop_id, source=source, actor=member.actor, author=member, restores=restores
+        )
+        if not is_known_safe or active != compared.number:
+            _tell_other_owners(member, _LOOSENED(version=version.number))
     return version
+
+
+def _add_version(
+    *, shop_id: str, source: str, actor: Actor, author: Member | None = None, restores: int | None = None
+) -> PolicyVersion:
+    with chain.locked(shop_id):
+        version = PolicyVersion.objects.create(
+            shop_id=shop_id, number=PolicyVersion.objects.count() + 1, source=source, author=author, restores=restores
+        )
+        data = {"version": version.number, "sha256": sha256(source.encode())}
+        chain.record(shop_id, "policy.activated", actor=actor, data=data | ({"restores": restores} if restores else {}))
+    return version
+
+
+def _tell_other_owners(member: Member, message: Message) -> None:
+    others = [owner for owner in owners() if owner.pk != member.pk]
+    notify(members=others, message=message, path=reverse("policy", args=[member.shop_id]))

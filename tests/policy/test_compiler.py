@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from approvals.catalogue import VOCABULARY, WRITE_TOOLS
 from policy.compiler import compile_policy
-from policy.document import InvalidPolicy, decode
+from policy.document import MAX_BYTES, InvalidPolicy, decode
 from policy.language import OneOf
 from tests.policy.catalogue import WIDE
 from tests.shared import shared_path
@@ -66,9 +66,13 @@ def problems(source):
         ("window: day", "window: 9999d", 10, "a year at most"),
         ("window: day", "window: day\n    max_count: 3", 8, "not both"),
         ("version: 1", "version: 2", 1, "Unknown “2”"),
-        ("    window", "\twindow", 10, "not valid YAML"),
+        ("    window", "\twindow", 10, "spaces, not tabs"),
+        ("{effect: refund}", "{effect: refund", 9, "bracket is not closed"),
+        ("window: day", "window: 'day", 10, "quotation mark"),
+        ("    window", "   window", 10, "not indented"),
+        ("window: day", "window: @day", 10, "special meaning"),
         ("window: day", "window: \x07", 10, "control character"),
-        ("limits:", "---\nlimits:", 7, "not valid YAML"),
+        ("limits:", "---\nlimits:", 7, "one document"),
         (SMALL, "# nothing\n", 1, "empty"),
     ],
 )
@@ -99,6 +103,11 @@ def test_a_file_as_people_save_it_reads_the_same(saved):
     assert compile_policy(decode(saved), VOCABULARY) == compile_policy(SMALL, VOCABULARY)
 
 
+def test_a_large_file_is_called_large_even_if_reading_stopped_inside_a_letter():
+    with pytest.raises(InvalidPolicy, match="at most"):
+        decode(("س" * MAX_BYTES).encode()[: MAX_BYTES + 1])
+
+
 def test_a_file_in_a_code_page_is_refused_with_the_cause():
     with pytest.raises(InvalidPolicy, match="Save the file as UTF-8"):
         decode(f"{SMALL}# سياسة".encode("cp1256"))
@@ -114,8 +123,9 @@ def test_a_file_in_a_code_page_is_refused_with_the_cause():
         ),
         ("[" * 50_000, "nested too deeply"),
         ("# " + "x" * 100_000, "at most"),
+        ("[" + "x," * 30_000, "too many entries"),
     ],
-    ids=["alias bomb", "deep", "oversized"],
+    ids=["alias bomb", "deep", "oversized", "dense"],
 )
 def test_a_hostile_file_gets_a_clear_error(source, cause):
     assert cause in problems(source)[0][1]

@@ -1,0 +1,131 @@
+"""What happened, in order: each request's first decision, and each change in what counted against limits."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, tzinfo
+from zoneinfo import ZoneInfo
+
+from django.db.models import Q
+
+from approvals import states
+from approvals.catalogue import sentence_of
+from approvals.decisions.spending import read_items
+from approvals.models import Action, Movement, Reason, Ruling
+from approvals.states import State
+from approvals.transitions import movement_state
+from audit.models import Entry
+from audit.selectors import entries
+from merchants.wording import Message
+from policy.evaluator import Item, Spent
+from policy.language import Decision
+
+
+@dataclass(frozen=True, kw_only=True)
+class Asking:
+    id: str
+    at: datetime
+    zone: tzinfo
+    items: Sequence[Item]
+    sentence: Message
+    url: str = ""
+    requester: str = ""
+    failed_checks: Sequence[Reason] = ()
+    unusual: Sequence[Message] = ()
+    decision: Decision | None = None  # None for what was done outside Tillguard.
+    approver_role: str = "manager"
+    approvals: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Counting:
+    """From here on, this is what the request really counted for."""
+
+    id: str
+    spent: Sequence[Spent]
+    came_back: bool = False  # PayPal did not move the money, which no policy would have changed.
+
+
+Happening = Asking | Counting
+
+
+@dataclass
+class _Course:
+    action: Action
+    rulings: list[Ruling]
+    voided: set[int]  # The positions of the items that no longer count.
+    items: list[Item] | None = None
+    state: Movement.State = Movement.State.PROPOSED
+    sent_at: datetime | None = None
+    gone: set[int] = field(default_factory=set)
+
+    def follow(self, entry: Entry, *, is_last: bool) -> Iterator[Happening]:
+        event = entry.type.removeprefix("action.")
+        if event == "decided" and self.rulings:
+            is_first, ruling = self.items is None, self.rulings.pop(0)
+            self.items = read_items(ruling.items, self.action.requester.user.email)
+            if is_first:
+                yield self._asking(ruling, self.items)
+        elif event == "sent" or (event == State.FAILED and _is_still_live(entry)):
+            self.state = Movement.State.SENT
+        elif event in State.values and event != State.EXECUTING:
+            self.state = movement_state(event)
+        if self.state == Movement.State.SENT:
+            self.sent_at = self.sent_at or entry.at
+        elif self.state != Movement.State.VOID:
+            self.sent_at = None
+        if is_last:
+            # An item can fail by itself, with no change in its action's state.
+            self.gone = self.voided
+        spent = [
+            Spent(amount=item.amount, facts=item.facts, request=entry.subject, at=self.sent_at)
+            for position, item in enumerate(self.items or [])
+            if self.state in Movement.COUNTING and position not in self.gone
+        ]
+        yield Counting(id=entry.subject, spent=spent, came_back=not spent and event in {State.FAILED, State.REVERSED})
+
+    def _asking(self, ruling: Ruling, items: list[Item]) -> Asking:
+        return Asking(
+            id=str(self.action.pk),
+            at=ruling.at,
+            zone=ZoneInfo(ruling.time_zone),
+            items=items,
+            sentence=sentence_of(self.action),
+            url=self.action.get_absolute_url(),
+            requester=self.action.requester.name,
+            failed_checks=ruling.failed_checks,
+            unusual=ruling.unusual,
+            decision=Decision(ruling.decision),
+            approver_role=ruling.approver_role,
+            approvals=ruling.approvals_needed,
+        )
+
+
+def happenings(*, shop_id: str, environment: str, since: datetime) -> Iterator[Happening]:
+    """The whole course of every action that was alive at `since` or later. The log gives their exact order."""
+    alive = Action.objects.filter(
+        Q(moved_at__gte=since) | Q(state__in=states.OPEN), connection__environment=environment
+    )
+    courses = {str(action.pk): _Course(action, [], set()) for action in alive.select_related("requester__user")}
+    for ruling in Ruling.objects.filter(action__in=alive):
+        if course := courses.get(str(ruling.action_id)):
+            course.rulings.append(ruling)
+    movements = defaultdict(list)
+    for action_id, state in Movement.objects.filter(action__in=alive).order_by("pk").values_list("action", "state"):
+        movements[str(action_id)].append(state)
+    for subject, course in courses.items():
+        course.voided = {position for position, state in enumerate(movements[subject]) if state == Movement.State.VOID}
+
+    began = min((course.action.created_at for course in courses.values()), default=since)
+    log = entries(shop_id).filter(at__gte=began, type__startswith="action.").order_by("seq")
+    theirs = [entry for entry in log if entry.subject in courses]
+    last = {entry.subject: entry.seq for entry in theirs}
+    for entry in theirs:
+        yield from courses[entry.subject].follow(entry, is_last=last[entry.subject] == entry.seq)
+
+
+def _is_still_live(entry: Entry) -> bool:
+    """Settled as failed by hand while PayPal had a record of it, so it went on counting."""
+    data = json.loads(entry.line)["data"]
+    return bool(data.get("by_hand") and data.get("paypal_id"))

@@ -1,0 +1,164 @@
+"""What gets looser and what gets tighter between two policies. Every example is checked with the evaluator."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC, tzinfo
+from itertools import product
+
+from merchants.money import EXPONENTS
+from policy.analysis.demands import Cap, Demand, Layout, Step, demands
+from policy.analysis.findings import Change, Direction, Example, SettingChange, Undecided, VerdictChange
+from policy.analysis.requests import request_in
+from policy.analysis.space import Box, Budget, Space, TooIntricate
+from policy.analysis.spending import Contest
+from policy.language import Policy, Rule
+from policy.vocabulary import REQUESTER, Vocabulary
+
+# By its name in the YAML: the Policy's field, and whether more of it is looser.
+_SETTINGS = {
+    "approval.expires_after": ("expires_after", True),
+    "approval.self_approval": ("self_approval", True),
+    "execution.release": ("manual_release", False),
+    "execution.on_uncertain": ("hold_when_uncertain", False),
+    "signals.anomaly": ("anomaly_signal", False),
+}
+
+
+def compare(old: Policy, new: Policy, vocabulary: Vocabulary, *, zone: tzinfo = UTC) -> list[Change]:
+    """The loosenings come first."""
+    changes = [*_settings(old, new, vocabulary)]
+    changes += _Search(old, new, vocabulary, zone, Direction.LOOSER).run()
+    changes += _Search(new, old, vocabulary, zone, Direction.TIGHTER).run()
+    return sorted(changes, key=lambda change: list(Direction).index(change.direction))
+
+
+def is_looser(changes: Iterable[Change]) -> bool:
+    """Or may be."""
+    return any(change.direction in {Direction.LOOSER, Direction.MAY_BE_LOOSER} for change in changes)
+
+
+def _settings(old: Policy, new: Policy, vocabulary: Vocabulary) -> Iterator[Change]:
+    for setting, (name, more_is_looser) in _SETTINGS.items():
+        before, after = getattr(old, name), getattr(new, name)
+        if before != after:
+            direction = Direction.LOOSER if (after > before) == more_is_looser else Direction.TIGHTER
+            yield SettingChange(direction=direction, setting=setting, before=before, after=after)
+    # A write tool's switch shows in its verdicts.
+    for tool in sorted((old.tools_off ^ new.tools_off) & vocabulary.reads):
+        is_off = tool in new.tools_off
+        direction = Direction.TIGHTER if is_off else Direction.LOOSER
+        yield SettingChange(direction=direction, setting="tools_off", before=not is_off, after=is_off, tool=tool)
+
+
+class _Search:
+    """For requests of which `strict` demands something that `lax` does not: one for each pair of rules, or limit."""
+
+    def __init__(self, strict: Policy, lax: Policy, vocabulary: Vocabulary, zone: tzinfo, direction: Direction) -> None:
+        self.strict, self.lax, self.vocabulary, self.zone, self.direction = strict, lax, vocabulary, zone, direction
+        self.budget = Budget()
+        self.found: dict[tuple[str, ...], VerdictChange] = {}
+        self.doubts: dict[str, Rule | None] = {}
+        self.limit_boxes: dict[Space, dict[int, Box]] = {}
+
+    def run(self) -> list[Change]:
+        try:
+            self._search()
+        except TooIntricate:
+            self.doubts["*"] = None
+        maybe = Direction.MAY_BE_LOOSER if self.direction is Direction.LOOSER else Direction.MAY_BE_TIGHTER
+        shown = {key[0] for key in self.found}
+        doubts = [Undecided(direction=maybe, about=rule) for name, rule in self.doubts.items() if name not in shown]
+        return [*self.found.values(), *doubts]
+
+    def _search(self) -> None:
+        listed = dict.fromkeys((*self.strict.currencies, *self.lax.currencies))
+        unlisted = [currency for currency in EXPONENTS if currency not in listed][:1]
+        layouts = {}
+        for currency in (*listed, "", *unlisted):
+            space = Space(self.vocabulary, [self.strict, self.lax], currency, self.budget)
+            layouts[space] = strict, lax = Layout(self.strict, space), Layout(self.lax, space)
+            self.limit_boxes[space] = {id(cap.limit): cap.box for cap in (*strict.caps, *lax.caps)}
+        for space, (strict, lax) in layouts.items():
+            self._rules(space, strict, lax)
+            for cap in strict.caps:
+                self._first_real((cap.limit.id,), cap.limit, self._past_a_limit(space, cap, lax))
+
+    def _rules(self, space: Space, strict: Layout, lax: Layout) -> None:
+        for position, step in enumerate(strict.steps):
+            # No request gets past a step's twin in the other policy, which rules out most pairs at once.
+            reachable = lax.steps[: lax.first_with.get(step.box, len(lax.steps)) + 1] if step.demands else []
+            self.budget.spend(len(reachable))
+            for other_position, other in enumerate(reachable):
+                if strict.first_with.get(other.box, position) < position or step.demands <= other.demands:
+                    continue
+                if space.is_inhabited(step.box & other.box):
+                    above = strict.boxes[:position] + lax.boxes[:other_position]
+                    key = (step.rule.id if step.rule else "", other.rule.id if other.rule else "")
+                    self._first_real(key, step.rule, self._past_a_rule(space, step, other, above, lax))
+
+    def _past_a_rule(
+        self, space: Space, step: Step, other: Step, above: list[Box], lax: Layout
+    ) -> Iterator[Example | None]:
+        """With nothing spent before, when the limits of `lax` are at their loosest."""
+        for _, caps in _by_demand(step.demands - other.demands, lax):
+            per_payee = (cap.allowed for cap in caps if cap.limit.max and cap.limit.per == "payee")
+            sizes = sorted(set(per_payee), reverse=True)
+            for too_much in dict.fromkeys([tuple(c.too_much for c in caps), tuple(c.surely_too_much for c in caps)]):
+                for piece in space.outside(step.box & other.box, [*above, *too_much]):
+                    if request := request_in(space, piece):
+                        for items in (request.items(), *(request.items(each_at_most=size) for size in sizes)):
+                            yield Example(items=items, telling=request.telling)
+
+    def _past_a_limit(self, space: Space, target: Cap, lax: Layout) -> Iterator[Example | None]:
+        for demand, caps in _by_demand(target.demands, lax):
+            self.budget.spend(len(caps))
+            if any(_is_as_strict(cap, target) for cap in caps):
+                continue
+            blocked = [cap.surely_too_much for cap in caps]
+            for position, step in enumerate(lax.steps):
+                if demand in step.demands:
+                    continue
+                for piece in space.outside(target.box & step.box, lax.boxes[:position] + blocked):
+                    for part, counted_by in space.sorted_by(piece, [cap.box for cap in caps]):
+                        others = [caps[number] for number in sorted(counted_by)]
+                        for box in _one_kind_each(space, part, [target, *others]):
+                            yield from Contest(space, box, target, others, self.limit_boxes, self.zone).examples()
+
+    def _first_real(self, key: tuple[str, ...], about: Rule | None, candidates: Iterator[Example | None]) -> None:
+        for example in [] if key in self.found else candidates:
+            self.doubts[key[0]] = about
+            if example is None or not example.items:
+                continue
+            earlier = sum(one.times * len(one.items) for one in example.earlier)
+            for policy in (self.strict, self.lax):
+                self.budget.spend(3 * (len(example.items) + earlier) * (len(policy.limits) + 3))
+                self.budget.spend(3 * len(example.items) * len(policy.rules))
+            strict, lax = (example.judged_by(policy, self.zone) for policy in (self.strict, self.lax))
+            if demands(strict.decision, strict.approvers) - demands(lax.decision, lax.approvers):
+                before, after = (strict, lax) if self.direction is Direction.LOOSER else (lax, strict)
+                self.found[key] = VerdictChange(direction=self.direction, example=example, before=before, after=after)
+                return
+
+
+def _by_demand(asked: frozenset[Demand], lax: Layout) -> Iterator[tuple[Demand, list[Cap]]]:
+    """The gravest first, with the limits that make it too. Of two that `lax` cannot tell apart, only one."""
+    makers = {step.demands for step in lax.steps} | {cap.demands for cap in lax.caps}
+    distinct = {frozenset(made for made in makers if demand in made): demand for demand in sorted(asked)}
+    for demand in sorted(distinct.values(), reverse=True):
+        yield demand, [cap for cap in lax.caps if demand in cap.demands]
+
+
+def _is_as_strict(cap: Cap, target: Cap) -> bool:
+    alike = (cap.limit.window, bool(cap.limit.max)) == (target.limit.window, bool(target.limit.max))
+    counts_all_of_it = cap.limit.per in {None, target.limit.per} and all(
+        condition in target.limit.when for condition in cap.limit.when
+    )
+    return alike and counts_all_of_it and cap.allowed <= target.allowed
+
+
+def _one_kind_each(space: Space, box: Box, caps: Sequence[Cap]) -> Iterator[Box]:
+    """And one requester each, where a limit goes by them."""
+    requesters = [space.everything]
+    if any(cap.limit.per == REQUESTER.name for cap in caps):
+        requesters = [space.of_word(REQUESTER.name, word) for word in space.words_in(box, REQUESTER.name)]
+    for kind, requester in product(space.kinds_in(box), requesters):
+        yield box & requester & space.of_kinds(one is kind for one in space.kinds)

@@ -1,0 +1,72 @@
+"""A verdict as the set of things that it demands. One verdict is looser than another if it lacks any of them."""
+
+from dataclasses import dataclass
+
+from policy.analysis.space import Box, Space
+from policy.language import Approvers, Decision, Limit, OneOf, Policy, Rule
+from policy.vocabulary import AMOUNT, OF_EVERY_REQUEST
+
+Demand = int  # A number of approvers, or one of these two.
+OWNER, REFUSAL = 11, 12
+_ALL = frozenset(range(1, REFUSAL + 1))
+_OF_THE_WHOLE_REQUEST = {"tool", "effect", AMOUNT.name, *(fact.name for fact in OF_EVERY_REQUEST)}
+
+
+def demands(decision: Decision, approvers: Approvers) -> frozenset[Demand]:
+    if decision is Decision.NEEDS_APPROVAL:
+        return frozenset({*range(1, approvers.count + 1), *([OWNER] if approvers.role == "owner" else [])})
+    return _ALL if decision is Decision.DENY else frozenset()
+
+
+def takes_whole_requests(limit: Limit) -> bool:
+    """Of a request's items, it counts all together or none."""
+    return limit.per != "payee" and all(condition.fact in _OF_THE_WHOLE_REQUEST for condition in limit.when)
+
+
+@dataclass(frozen=True)
+class Step:
+    box: Box
+    demands: frozenset[Demand]
+    rule: Rule | None  # None for a denial that no rule gives.
+
+
+@dataclass(frozen=True)
+class Cap:
+    limit: Limit
+    box: Box
+    demands: frozenset[Demand]
+    allowed: int
+    too_much: Box  # Where one item alone passes it.
+    surely_too_much: Box  # Where a request does, however it is divided into items.
+
+
+class Layout:
+    """A policy within a space: its rules as steps, of which the first to hold a request decides, and its limits."""
+
+    def __init__(self, policy: Policy, space: Space) -> None:
+        self.policy = policy
+        refused, at_least = [space.box([OneOf("tool", frozenset(policy.tools_off))])], frozenset[Demand]()
+        if space.currency and space.currency not in policy.currencies:
+            refused.append(space.box([OneOf("effect", frozenset({"payout"}))]))
+            at_least = demands(Decision.NEEDS_APPROVAL, Approvers(role="owner"))
+        steps = [
+            *(Step(box, _ALL, None) for box in refused),
+            *(Step(space.box(rule.when), demands(rule.then, rule.approvers) | at_least, rule) for rule in policy.rules),
+            Step(space.everything, _ALL, None),
+        ]
+        self.steps = [step for step in steps if space.is_inhabited(step.box)]
+        self.boxes = [step.box for step in self.steps]
+        self.first_with = {box: position for position, box in reversed(list(enumerate(self.boxes)))}
+        self.caps = [_cap(limit, space) for limit in policy.limits if not limit.max or space.currency in limit.max]
+
+
+def _cap(limit: Limit, space: Space) -> Cap:
+    box, asks = space.box(limit.when), demands(limit.then, limit.approvers)
+    if not limit.max:
+        too_much = 0 if limit.max_count else box
+        return Cap(limit, box, asks, limit.max_count or 0, too_much, too_much)
+    most = limit.max[space.currency]
+    too_much = box & space.over(most)
+    undivided = takes_whole_requests(limit) or not most.minor
+    surely = too_much & space.of_kinds(undivided or not kind.tool.several_items for kind in space.kinds)
+    return Cap(limit, box, asks, most.minor, too_much, surely)
