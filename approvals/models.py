@@ -207,3 +207,24 @@ class Dispatch(ShopOwned):
     was_refused = models.BooleanField(default=False)  # The last send was, so another would be too.
     is_held = models.BooleanField(default=False)  # Only a person may have it sent again.
     resend_asked = models.BooleanField(default=False)
+
+
+class Upload(ShopOwned):
+    """A file for a request. Terms name it by its digest, which every read of its bytes checks, so it cannot change."""
+
+    LONGEST_NAME = 100
+    TOO_MANY_BYTES = 10_000_000
+
+    uploader = models.ForeignKey(Member, on_delete=models.PROTECT, related_name="+")
+    name = models.CharField(max_length=LONGEST_NAME)  # The first that it came under.
+    sha256 = models.CharField(max_length=64)
+    content_type = models.CharField(max_length=32)
+    size = models.PositiveIntegerField()
+    created_at = models.DateTimeField(default=timezone.now)
+    content = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["shop", "sha256"], name="one_upload_per_digest")]
+
+    def get_absolute_url(self) -> str:
+        return reverse("file", args=[self.shop_id, self.sha256])

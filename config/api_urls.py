@@ -5,6 +5,7 @@ from django.urls import path
 from agent import api as agent
 from approvals import api as approvals
 from approvals.decisions.operations import OPERATIONS
+from approvals.views import files
 from audit import api as audit
 from config import api as config
 from policy import api as policy
@@ -19,6 +20,7 @@ urlpatterns = [
     ),
     path("tools", approvals.Tools.as_view(), name="tools"),
     path("tools/<slug:name>", approvals.RunTool.as_view(), name="run_tool"),
+    path("files", files.Files.as_view(), name="files"),
     path("chat", agent.Chat.as_view(), name="chat"),
     path("chat/<uuid:turn_id>", agent.OneTurn.as_view(), name="turn"),
     path("policy", policy.ShopPolicy.as_view(), name="policy"),

@@ -5,7 +5,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from agent import views as agent
-from approvals.views import actions, areas, asking, lists, pay_runs
+from approvals.views import actions, areas, asking, files, lists, pay_runs
 from audit import views as audit
 from config.views import entrance, status
 from merchants import views as merchants
@@ -33,6 +33,7 @@ _in_a_shop = [
     path("records/<slug:area>/<slug:record_id>", areas.detail, name="record"),
     *asking.urlpatterns,
     *pay_runs.urlpatterns,
+    *files.urlpatterns,
     path("audit", audit.log, name="audit"),
     path("audit/export.jsonl", audit.export_jsonl, name="export_jsonl"),
     path("audit/export.csv", audit.export_csv, name="export_csv"),
