@@ -14,7 +14,7 @@ from merchants.text import fold
 # After this long, a bare "50" is more likely a slip than the answer to a forgotten question.
 ANSWER_WITHIN = timedelta(hours=1)
 _MOST_ANSWERS = 8
-_ID = re.compile(r"(?<![a-z0-9])(?=[a-z]{0,23}[0-9])[a-z0-9]{12,24}(?![a-z0-9@])")
+_ID = re.compile(r"(?<![a-z0-9-])(?=[a-z]{0,23}[0-9])[a-z0-9]{12,24}(?![a-z0-9@])")
 
 
 @dataclass(frozen=True)
@@ -66,11 +66,8 @@ class Dialogue:
 
 def ids_typed_in(message: str) -> set[str]:
     """Whatever looks like one of PayPal's ids, outside quoted text."""
-    words = fold(message)
-    for quotation in read([message]).quoted:
-        for paypal_id in _ID.findall(fold(quotation)):
-            words = words.replace(paypal_id, " ")
-    return {paypal_id.upper() for paypal_id in _ID.findall(words)}
+    terms = terms_in(message)
+    return {*terms.ids, *(paypal_id.upper() for paypal_id in _ID.findall(fold(terms.own_text)))}
 
 
 def bare_id(text: str) -> str | None:

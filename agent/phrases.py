@@ -11,7 +11,10 @@ REFUSALS = {
         _("I did not understand, so I did nothing. Try “Refund $20 to Layla” or “Show the latest payments”."),
     ),
     Refusal.SMALL_TALK: phrase(
-        "chat.small_talk", _("I can find a payment, refund it, and make or collect a checkout. What do you need?")
+        "chat.small_talk",
+        _(
+            "I can help with payments, refunds, checkouts, payouts, disputes, invoices and subscriptions. What do you need?"
+        ),
     ),
     Refusal.NEGATED: phrase(
         "chat.negated", _("All right, I proposed nothing. To stop an earlier request, use Cancel on its card.")
@@ -46,7 +49,34 @@ QUESTIONS = {
     ),
     Question.WHICH_ID: phrase("chat.ask_which_id", _("I see more than one id. Which one do you mean?")),
     Question.DESCRIPTION: phrase("chat.ask_description", _("What is being sold?")),
+    Question.PAYEE: phrase("chat.ask_payee", _("Who is to be paid? Give their address, or a listed payee's name.")),
+    Question.WHICH_PAYEE: phrase("chat.ask_which_payee", _("I see more than one payee. Which one do you mean?")),
 }
+_ADDRESS = phrase("chat.ask_address", _("What is the email address?"))
+_TEXT = phrase("chat.ask_text", _("What should the buyer be told?"))
+MISSING = {
+    **dict.fromkeys(("address", "recipient"), _ADDRESS),
+    **dict.fromkeys(("message", "note"), _TEXT),
+    "new_address": phrase("chat.ask_new_address", _("What is the new address?")),
+    "name": phrase("chat.ask_name", _("What is the name?")),
+    "category": phrase("chat.ask_category", _("In which category, such as courier, contractor or software?")),
+    "interval": phrase("chat.ask_interval", _("How often: every day, week, month or year?")),
+    "kind": phrase("chat.ask_kind", _("Of refunds, sales or payouts?")),
+    "due_date": phrase("chat.ask_due_date", _("When is it due? Write it as in 2027-01-31, or “in 14 days”.")),
+    "tracking_number": phrase("chat.ask_tracking_number", _("What is the tracking number?")),
+    "evidence_type": phrase("chat.ask_evidence", _("Which evidence: tracking, a refund, or something else?")),
+}
+MORE = phrase("chat.ask_more", _("Something is missing. Can you say it again in full?"))
+SEVERAL_FIT = phrase("chat.several_fit", _("More than one fits: {ids}. Which id do you mean?"))
+NONE_FITS = phrase("chat.none_fits", _("I found nothing by that name. What is its id?"))
+NO_SUCH_PAYEE = phrase(
+    "chat.no_such_payee", _("No listed payee has that name, so I did nothing. Ask again with their email address.")
+)
+SEVERAL_PAYEES = phrase(
+    "chat.several_payees",
+    _("More than one payee has that name. Which do you mean? Ask again with their email address."),
+)
+NEEDS_AN_ADDRESS = phrase("chat.needs_an_address", _("I need the buyer's email address for that. Ask again with it."))
 PICK_ONE = phrase("chat.pick_one", _("Which of these payments is it?"))
 OTHER_DAYS = phrase("chat.other_days", _("No payment fits on that day. Is it one of these, from other days?"))
 FROM_CUSTOMER_TEXT = phrase("chat.from_customer_text", _("These payments fit the customer's text. Which one is it?"))
@@ -110,3 +140,5 @@ LISTED = phrase("source.listed", _("from the list of payees"))
 FROM_THE_RECORDS = phrase("source.records", _("chosen by the model from the shop's records"))
 CHOSEN_BY_MODEL = phrase("source.model_choice", _("chosen by the model"))
 WRITTEN_BY_MODEL = phrase("source.model_text", _("written by the model"))
+BY_NAME = phrase("source.name", _("the listed payee of that name"))
+OF_THE_OTHERS = phrase("source.other_amounts", _("that of the other amounts"))

@@ -5,6 +5,7 @@ from django.conf import settings
 from agent.dialogue import Dialogue
 from agent.llm.errors import Filtered, Garbled
 from agent.model.asking import Unavailable, write
+from agent.models import Turn
 from agent.parser import Refusal, terms_in
 
 _INSTRUCTIONS = """\
@@ -19,8 +20,9 @@ _LONGEST_REQUEST = 500
 
 def work_on_customer_text(dialogue: Dialogue) -> str:
     """Empty when there is no such text, when the message asks for something else, or when the model fails."""
-    turn, text = dialogue.turns[-1], dialogue.customer_text or _text_just_before(dialogue)
-    if not text or dialogue.reading.commands:
+    turn = dialogue.turns[-1]
+    given = "" if dialogue.reading.commands else dialogue.customer_text or _text_just_before(dialogue)
+    if not (text := _text_read(turn) or given):
         return ""
     request = terms_in(turn.message).own_text[:_LONGEST_REQUEST]
     instructions = _INSTRUCTIONS.format(language=_LANGUAGES[turn.language], request=request)
@@ -31,6 +33,12 @@ def work_on_customer_text(dialogue: Dialogue) -> str:
         return ""
 
 
+def _text_read(turn: Turn) -> str:
+    """A read tool may set a text aside for this call, such as a dispute's facts and messages."""
+    texts = ((step.result or {}).get("third_party", {}).get("for_the_writer") for step in turn.steps.all())
+    return next(filter(None, texts), "")
+
+
 def _text_just_before(dialogue: Dialogue) -> str:
     """For "now translate it"."""
     turn = dialogue.turns[-1]
@@ -38,7 +46,7 @@ def _text_just_before(dialogue: Dialogue) -> str:
         return ""
     earlier = turn.conversation.turns.filter(number__lt=turn.number, is_kept_from_model=False).order_by("-number")
     for before in earlier[:5]:
-        if text := Dialogue((before,)).customer_text:
+        if text := _text_read(before) or Dialogue((before,)).customer_text:
             return text
         if not before.writing:
             break

@@ -76,8 +76,10 @@ def _open_choice(dialogue: Dialogue) -> dict[str, Any]:
     for number, command in enumerate(dialogue.reading.commands):
         if command.tool in WRITE_TOOLS and number not in taken:
             try:
-                with suppress(Pointless, NotInMirror):
+                with suppress(NotInMirror):
                     call_for(dialogue, number, active_connection())
+            except Pointless as dead_end:
+                return {"remark": dead_end.excuse}
             except Undecided as choice:
                 return {"remark": choice.question, "asks_target_of": number, "candidates": choice.candidates}
             except Incomplete as gap:

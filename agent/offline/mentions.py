@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from agent.dialogue import ANSWER_WITHIN, Dialogue, ids_typed_in
 from agent.models import Step
+from agent.offline.records import MODELS, kinds_of
 from paypal_gateway.models import Connection, Order
-
-_KINDS = ("capture_id", "order_id", "refund_id")
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,9 @@ def mentions_before(dialogue: Dialogue, number: int, connection: Connection) -> 
     for step in steps.order_by("-pk"):
         is_step_before = step.request_id == request.pk and step.command == number - 1
         mentions += (replace(mention, in_step_before=is_step_before) for mention in _in_step(step))
-    mentions += (Mention(one, None) for one in sorted(typed - {mention.paypal_id for mention in mentions}))
+    only_typed = sorted(typed - {mention.paypal_id for mention in mentions})
+    kinds = kinds_of(only_typed, connection)
+    mentions += (Mention(one, kinds.get(one)) for one in only_typed)
     mentions = [replace(mention, is_theirs=mention.is_theirs or mention.paypal_id in typed) for mention in mentions]
 
     # A paid order stands for its payment too.
@@ -45,20 +46,50 @@ def mentions_before(dialogue: Dialogue, number: int, connection: Connection) -> 
     return [*mentions, *(replace(one, paypal_id=captures[one.paypal_id], kind="capture_id") for one in paid)]
 
 
-def just_shown(dialogue: Dialogue) -> str | None:
-    """The one payment that was read out in the turn before a request of one command."""
+def just_shown(dialogue: Dialogue, kind: str) -> str | None:
+    """The one object of this kind that was read out, or made, in the turn before a request of one command."""
     request = dialogue.turns[0]
     if len(dialogue.reading.commands) != 1 or dialogue.customer_text:
         return None
-    before = Step.objects.filter(turn__conversation=request.conversation_id, turn__number=request.number - 1)
-    reads = before.filter(result__isnull=False, created_at__gt=request.created_at - ANSWER_WITHIN)
-    shown = {mention.paypal_id for step in reads for mention in _in_step(step) if mention.kind == "capture_id"}
+    before = _recent_steps(dialogue).filter(turn__number=request.number - 1)
+    shown = {
+        mention.paypal_id
+        for step in before
+        for mention in _in_step(step)
+        if mention.kind == kind and (step.result is not None or mention.is_theirs)
+    }
     return shown.pop() if len(shown) == 1 else None
 
 
+def last_listed(dialogue: Dialogue, number: int, kind: str) -> list[str] | None:
+    """The latest list of this kind that the operator saw or asked for, in its order."""
+    request = dialogue.turns[0]
+    steps = _recent_steps(dialogue).filter(Q(turn__number__lt=request.number) | Q(request=request, command__lt=number))
+    for step in steps.filter(result__has_key="results").order_by("-pk"):
+        rows = step.result["results"] if step.result else []
+        # A list of disputes names their payments too, but is not a list of payments.
+        if any(row.get(kind) == row.get("id") for row in rows if kind in row):
+            return [row.get(kind) or "" for row in rows]
+    return None
+
+
+def _recent_steps(dialogue: Dialogue) -> QuerySet[Step]:
+    request = dialogue.turns[0]
+    recent = Q(turn__conversation=request.conversation_id, created_at__gt=request.created_at - ANSWER_WITHIN)
+    return Step.objects.filter(recent).select_related("action")
+
+
 def _in_step(step: Step) -> Iterator[Mention]:
-    made = (step.action.result if step.action else None) or {}
-    for source in (step.arguments, made, *(step.result or {}).get("results", [])):
-        for kind in _KINDS:
+    made, read = (step.action.result if step.action else None) or {}, step.result or {}
+    for source in (
+        step.arguments,
+        made,
+        read,
+        *read.get("results", []),
+        *read.get("items", []),
+        *made.get("items", []),
+    ):
+        for kind in MODELS:
             if paypal_id := source.get(kind):
-                yield Mention(paypal_id, kind, is_theirs=source is made and kind not in step.arguments)
+                is_made_by_them = step.action is not None and step.action.paypal_id == paypal_id
+                yield Mention(paypal_id, kind, is_theirs=is_made_by_them and kind not in step.arguments)

@@ -43,8 +43,8 @@ def _take_step(turn: Turn, dialogue: Dialogue, number: int) -> Step | None:
         finish(turn, open_choice.question, asks=True, asks_target_of=number, candidates=open_choice.candidates)
     except Incomplete as gap:
         finish(turn, gap.question, asks=True, about=gap.target or "")
-    except Pointless:
-        finish(turn, phrases.NOTHING_LEFT())
+    except Pointless as dead_end:
+        finish(turn, dead_end.excuse)
     except NotInMirror as missing:
         finish(turn, look_up(turn, missing))
     return None

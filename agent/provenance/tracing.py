@@ -8,6 +8,7 @@ from typing import Any
 from agent import phrases
 from agent.dialogue import Dialogue
 from agent.models import Step
+from agent.offline.records import MODELS
 from agent.parser import Terms, terms_in
 from agent.provenance.spans import is_span
 from approvals.balances import balance_of
@@ -19,7 +20,6 @@ from merchants.money import Money
 from merchants.wording import Message, Phrase
 from paypal_gateway.connections import active_connection
 from paypal_gateway.models import Payment
-from paypal_gateway.reads import KINDS
 from paypal_gateway.selectors import mirrored
 from policy.services import active_version
 
@@ -40,8 +40,8 @@ class _Tracer:
         self.dialogue = dialogue
         self.currency = next((term.value for term in terms if term.kind is Kind.CURRENCY), "")
         connection, request = active_connection(), dialogue.turns[0]
-        ids = {term.value for term in terms if term.kind is Kind.ID}
-        self.records = [row for one in ids for model in KINDS if (row := mirrored(model, connection, one))]
+        named = (mirrored(MODELS[term.name], connection, term.value) for term in terms if term.name in MODELS)
+        self.records = list(filter(None, named))
         earlier = request.conversation.turns.filter(number__lt=request.number).order_by("-number")
         self.earlier_turns = list(earlier[:_MOST_EARLIER_TURNS])
         self.now = [terms_in(turn.message) for turn in dialogue.turns]
