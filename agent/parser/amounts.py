@@ -14,6 +14,7 @@ from merchants.money import InvalidMoney, Money
 _PHONE_LENGTHS = range(9, 16)
 _LONGEST_PERIOD = 3660
 _TOO_MUCH = 10**13
+_OPENS_A_NUMBER = (*UNITS, Role.NUMERAL, Role.NUMBER, Role.SCALE, Role.FRACTION, Role.MONTH, Role.MINUS, Role.PERCENT)
 _BEFORE_THE_WHOLE = LINKS | {Role.ARTICLE, Role.NOUN, Role.FILLER, Role.AUXILIARY, Role.POSSESSIVE, Role.ID}
 
 
@@ -27,7 +28,9 @@ def group_numbers(message: str, tokens: Sequence[Token]) -> list[Token]:
     grouped: list[Token] = []
     index = 0
     while index < len(tokens):
-        token, index = _not_money(tokens, index) or _money(message, tokens, index) or _word(tokens, index)
+        may_count = tokens[index].has(*_OPENS_A_NUMBER)
+        number = (_not_money(tokens, index) or _money(message, tokens, index)) if may_count else None
+        token, index = number or _word(tokens, index)
         grouped.append(token)
     return grouped
 

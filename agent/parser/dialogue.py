@@ -29,31 +29,30 @@ def read(messages: Sequence[str]) -> Reading:
         words, quoted = own_words(message)
         request = Request(message)
         asking = next((draft for draft in drafts if draft.open_slots), None)
-        is_framed = request.is_framed or bool(asking and asking.is_framed)
-        language = _language(request.words if is_framed else words) or reading.language
-        tokens = group_numbers(message, words)
-        continues = asking is not None
+        language, continues = reading.language, asking is not None
         try:
-            if not (asking and _completes(asking, request, words, tokens)):
+            if not (asking and _completes(asking, request, words)):
                 continues, drafts = False, []
-                drafts = request.drafts() or parse(message, tokens)
+                drafts = request.drafts() or parse(message, group_numbers(message, words))
         except Refused as refused:
             drafts = []
-            reading = Reading(language=language, refusal=refused.refusal, unsupported_currency=refused.currency)
+            reading = Reading(language=None, refusal=refused.refusal, unsupported_currency=refused.currency)
         else:
             foreign = next(filter(None, (draft.foreign_currency for draft in drafts if draft.open_slots)), None)
             commands = tuple(draft.command() for draft in drafts)
-            reading = Reading(language=language, commands=commands, unsupported_currency=foreign)
-        reading = replace(reading, continues=continues, quoted=tuple(request.quoted if is_framed else quoted))
+            reading = Reading(language=None, commands=commands, unsupported_currency=foreign)
+        if any(draft.is_framed for draft in drafts) or (request.is_framed and not drafts):
+            words, quoted = request.words, request.quoted
+        reading = replace(reading, language=_language(words) or language, continues=continues, quoted=tuple(quoted))
     return reading
 
 
-def _completes(draft: Draft, request: Request, words: Sequence[Token], tokens: Sequence[Token]) -> bool:
-    if _pick(draft, words):
+def _completes(draft: Draft, request: Request, words: Sequence[Token]) -> bool:
+    if draft.open_slots[0] != Slot.ITEMS and _pick(draft, words):
         return True
     if draft.is_framed:
         return answer_frame(draft, request, index=_index_in(words))
-    return not request.changes_the_subject and _answer(draft, request.message, tokens)
+    return not request.changes_the_subject and _answer(draft, request.message, group_numbers(request.message, words))
 
 
 def _language(words: Sequence[Token]) -> str | None:

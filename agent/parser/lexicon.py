@@ -44,14 +44,20 @@ class Affix:
         return not self.hosts or not self.hosts.isdisjoint(entry.roles)
 
 
+@dataclass(frozen=True)
+class Rank:
+    affixes: list[Affix]
+    texts: tuple[str, ...]
+
+
 @dataclass
 class Lexicon:
     phrases: dict[Phrase, Entry] = field(default_factory=dict)
     openings: set[Phrase] = field(default_factory=set)  # every proper beginning of a phrase
     slips: dict[str, str] = field(default_factory=dict)
     # Affixes come in ranks, from the outside of a word inwards. A word takes at most one of each rank.
-    prefixes: list[list[Affix]] = field(default_factory=list)
-    suffixes: list[list[Affix]] = field(default_factory=list)
+    prefixes: list[Rank] = field(default_factory=list)
+    suffixes: list[Rank] = field(default_factory=list)
     scripts: dict[str, re.Pattern[str]] = field(default_factory=dict)
     forms: dict[Form, list[re.Pattern[str]]] = field(default_factory=dict)
 
@@ -116,14 +122,14 @@ def _expand(pattern: str) -> tuple[Phrase, ...]:
     return tuple(filter(None, phrases))
 
 
-def _ranks(groups: list[dict[str, Any]]) -> list[list[Affix]]:
+def _ranks(groups: list[dict[str, Any]]) -> list[Rank]:
     ranks: dict[int, list[Affix]] = {}
     for group in groups:
         means = dict.fromkeys(map(Role, group.get("means", "").split()), "")
         hosts = frozenset(map(Role, group.get("on", "").split()))
         for text in group["forms"].split():
             ranks.setdefault(group["rank"], []).append(Affix(text, means, hosts, group.get("on_unknown", False)))
-    return [ranks[rank] for rank in sorted(ranks)]
+    return [Rank(ranks[rank], tuple(affix.text for affix in ranks[rank])) for rank in sorted(ranks)]
 
 
 @cache

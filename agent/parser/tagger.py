@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from agent.parser.lexicon import LONGEST_WORD, Affix, Entry, Lexicon, lexicon
+from agent.parser.lexicon import LONGEST_WORD, Affix, Entry, Lexicon, Rank, lexicon
 from agent.parser.scanner import cut, scan
 from agent.parser.tokens import Role, Token, at
 
@@ -93,15 +93,17 @@ def _phrases(known: Lexicon, words: Sequence[Token], index: int, first: str) -> 
         phrase = (*phrase, known.respelled(words[index + len(phrase)].text))
 
 
-def _stripped(text: str, ranks: list[list[Affix]], *, from_start: bool) -> list[tuple[tuple[Affix, ...], str]]:
+def _stripped(text: str, ranks: list[Rank], *, from_start: bool) -> list[tuple[tuple[Affix, ...], str]]:
     """Every way to take affixes off one end of a word, taking none included."""
     ways: list[tuple[tuple[Affix, ...], str]] = [((), text)]
     has, remove = (str.startswith, str.removeprefix) if from_start else (str.endswith, str.removesuffix)
     for rank in ranks:
+        if not any(has(rest, rank.texts) for _, rest in ways):
+            continue
         ways += [
             ((*taken, affix), stem)
             for taken, rest in ways
-            for affix in rank
+            for affix in rank.affixes
             if has(rest, affix.text) and len(stem := remove(rest, affix.text)) >= _SHORTEST_STEM
         ]
     return ways

@@ -4,6 +4,7 @@ from collections import Counter
 import pytest
 
 from agent.parser import read
+from agent.parser.tools import tools
 from tests.parser.corpus import Case, load, mark
 from tests.parser.helpers import A, B, clean_writes
 from tests.shared import shared_path
@@ -23,9 +24,17 @@ def test_nothing_is_read_wrongly():
     assert [case for case in CASES if mark(case) == "wrong"] == []
 
 
-def test_held_out_phrasings_are_apart_and_not_read_wrongly():
-    held_out = load("held_out.tsv")
-    assert len(held_out) >= 100
+def test_every_tool_is_read_in_both_languages():
+    for is_english in (True, False):
+        cases = [case for case in CASES if (case.variety == "english") == is_english and mark(case) == "right"]
+        read_tools = {command.tool for case in cases if case.kind == "clear" for command in case.reading.commands}
+        assert read_tools == {tool.name for tool in tools()}
+
+
+@pytest.mark.parametrize(("name", "rows"), [("held_out.tsv", 120), ("held_out_frames.tsv", 70)])
+def test_held_out_phrasings_are_apart_and_not_read_wrongly(name, rows):
+    held_out = load(name)
+    assert len(held_out) == rows
     assert not {case.messages for case in held_out} & {case.messages for case in CASES}
     assert [case for case in held_out if mark(case) == "wrong"] == []
 
@@ -45,7 +54,7 @@ def test_clear_phrasings_are_seldom_doubted():
 
 def test_the_language_is_that_of_the_words():
     for case in CASES:
-        reading = read(case.messages)
+        reading = case.reading
         if reading.commands:
             assert reading.language == ("en" if case.variety == "english" else "ar"), case
 

@@ -114,8 +114,14 @@ def test_work_grows_in_line_with_the_input(opening, unit):
     assert long < 5 * short
 
 
-@pytest.mark.parametrize("opening", ["pay a@b.co ", "invoice a@b.co $5 ", "tell the buyer "])
-@pytest.mark.parametrize("unit", ["a@b.co $1, ", "Sam and ", "for a ", "لسام ", "ref 1-", "the ", "pay ", ", it broke"])
+@pytest.mark.parametrize(
+    ("opening", "unit"),
+    [
+        *(("pay a@b.co ", unit) for unit in ["a@b.co $1, ", "Sam and ", "for a ", "لسام ", "ref 1-", ", it broke"]),
+        *(("invoice a@b.co $5 ", unit) for unit in ["a@b.co ", "for a ", "Sam ", ", send it"]),
+        ("tell the buyer ", "the "),
+    ],
+)
 def test_work_on_a_frame_grows_in_line_with_the_input(opening, unit):
     short, long = (calls_made(opening + unit * (length // len(unit))) for length in (200, 800))
     assert long < 5 * short

@@ -130,6 +130,8 @@ def _without_reasons(message: str, draft: Draft, tokens: Sequence[Token], verb: 
         draft.has_unread_words |= (
             mood.holds_an_amount(words) or any_has(words, Role.ID, Role.CONTACT) or bool(draft.reason)
         )
+        # A complaint is a reason for a refund, but may be one against a payout: "the work was never done".
+        draft.has_unread_words |= not marked
         draft.reason = as_typed(message, trim(words, COURTESY, COURTESY)) or None
         del kept[clause.start : clause.stop]
     return kept

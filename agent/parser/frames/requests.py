@@ -95,7 +95,6 @@ class Request:
         draft = fill(self.message, tool, self.tokens) if tool else None
         if not draft or draft.is_partly_unread or draft.open_slots or draft.has_loose_words:
             return []
-        self.is_framed = True
         return [draft]
 
     def _framed(self, head: Head, start: int, end: int) -> list[Draft]:
