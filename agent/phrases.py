@@ -13,7 +13,7 @@ REFUSALS = {
     Refusal.SMALL_TALK: phrase(
         "chat.small_talk",
         _(
-            "I can help with payments, refunds, checkouts, payouts, disputes, invoices and subscriptions. What do you need?"
+            "I can help with payments, refunds, payouts, disputes, invoices and subscriptions. What do you need?"
         ),
     ),
     Refusal.NEGATED: phrase(

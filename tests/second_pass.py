@@ -4,8 +4,11 @@ import pytest
 
 # Where the databases could differ. Add a folder or file that rests on locks, constraints, raw SQL or the order of rows.
 ON_BOTH_DATABASES = (
+    "tests/agent/test_model_outages.py",
+    "tests/agent/test_provenance.py",
     "tests/approvals",
     "tests/audit",
+    "tests/back_office",
     "tests/e2e/test_story.py",
     "tests/e2e/test_supervisor.py",
     "tests/faults",
