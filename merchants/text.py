@@ -33,6 +33,11 @@ def ascii_digits(text: str) -> str:
     return "".join(fold_character(character) if character.isdecimal() else character for character in text)
 
 
+def without_marks(text: str) -> str:
+    """Without direction marks and the other characters that take no room."""
+    return "".join(character for character in text if unicodedata.category(character) != "Cf")
+
+
 def is_storable(text: str) -> bool:
     """Whether both databases and UTF-8 can hold the text, which rules out NUL and lone surrogates."""
     return not any(character == "\0" or "\ud800" <= character <= "\udfff" for character in text)

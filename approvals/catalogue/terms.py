@@ -40,6 +40,10 @@ class Term:
         return self.path.rpartition(".")[2]
 
 
+def kind_of(name: str, *, otherwise: Kind = Kind.OTHER) -> Kind:
+    return _KINDS.get(name.rpartition("_")[2], otherwise)
+
+
 def flatten(arguments: Arguments, prefix: str = "") -> Iterator[Term]:
     for name, value in arguments.stored().items():
         field, parts = type(arguments).model_fields[name], getattr(arguments, name)
@@ -48,7 +52,7 @@ def flatten(arguments: Arguments, prefix: str = "") -> Iterator[Term]:
                 yield from flatten(part, f"{prefix}{name}.{index}.")
         else:
             unnamed = Kind.PROSE if field.json_schema_extra == PERSONAL else Kind.OTHER
-            kind = _KINDS.get(name.rpartition("_")[2], unnamed)
+            kind = kind_of(name, otherwise=unnamed)
             yield Term(path=prefix + name, kind=kind, value=value, is_required=field.is_required())
 
 

@@ -10,12 +10,10 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
-from approvals.catalogue.payments import CreateRefund, GetCapture
-from approvals.decisions.proposing import Origin, propose
-from approvals.models import Channel
+from approvals.catalogue.payments import GetCapture
 from approvals.presenters.payments import sales_of
 from approvals.reading import read_or_look_up
-from merchants.errors import Conflict, Invalid, NotFound
+from merchants.errors import Invalid, NotFound
 from merchants.pages import ShopRequest, shop_page
 from merchants.text import fold, storable
 from paypal_gateway.connections import active_connection
@@ -49,26 +47,11 @@ def payments(request: ShopRequest) -> HttpResponse:
 @shop_page()
 def payment(request: ShopRequest, capture_id: str) -> HttpResponse:
     found = _payment(request, active_connection(), capture_id)
-    form, status = RefundForm(request.POST or None, currency=found.currency), 400
-    if form.is_valid():
-        try:
-            proposal = propose(
-                member=request.member,
-                tool_name=CreateRefund.name,
-                arguments={"capture_id": found.paypal_id} | form.arguments(),
-                idempotency_key=str(form.cleaned_data["key"]),
-                origin=Origin(channel=Channel.FORM),
-            )
-        except Invalid as refusal:
-            form.add_refusal(refusal)
-        except Conflict as conflict:
-            form.add_error(None, _("This form has asked for a refund already. Send it again only to ask for another."))
-            form.renew_key()
-            status = conflict.status
-        else:
-            return redirect(proposal.action)
+    form = RefundForm(request.POST or None, member=request.member, payment=found)
+    if action := form.submit():
+        return redirect(action)
     context = {"sale": sales_of([found])[0], "form": form}
-    return render(request, "paypal_gateway/payment.html", context, status=status if form.is_bound else 200)
+    return render(request, "paypal_gateway/payment.html", context, status=form.status)
 
 
 def _matching(request: ShopRequest, connection: Connection, query: str) -> QuerySet[Payment] | list[Payment]:

@@ -1,5 +1,17 @@
 // Small conveniences. Every form works without them.
 
+async function copy(button) {
+  try {
+    await navigator.clipboard.writeText(button.dataset.copy);
+    button.textContent = button.dataset.copied;
+  } catch {
+    // Browsers offer the clipboard only over HTTPS and on loopback.
+    getSelection().selectAllChildren((button.closest(".share") ?? button).previousElementSibling);
+  }
+}
+
+document.documentElement.classList.toggle("can-share", "share" in navigator);
+
 const CLICKS = {
   "[data-fill]"(button) {
     const field = document.getElementById(button.dataset.fill);
@@ -8,11 +20,20 @@ const CLICKS = {
     field.focus();
   },
 
-  async "[data-copy]"(button) {
-    // Browsers offer the clipboard only over HTTPS and on loopback.
-    if (!navigator.clipboard) return getSelection().selectAllChildren(button.previousElementSibling);
-    await navigator.clipboard.writeText(button.dataset.copy);
-    button.textContent = button.dataset.copied;
+  "[data-copy]": copy,
+
+  async "[data-share]"(button) {
+    try {
+      await navigator.share({ text: button.dataset.share });
+    } catch (error) {
+      if (error.name !== "AbortError") copy(button.parentElement.querySelector("[data-copy]"));
+    }
+  },
+
+  // Such a form is sent by script, which would leave out the button that was pressed.
+  "[data-keeps-text] button"({ form, name, value }) {
+    form.querySelector(".pressed")?.remove();
+    if (name) form.append(Object.assign(document.createElement("input"), { type: "hidden", className: "pressed", name, value }));
   },
 
   "[data-line]"(link, event) {
