@@ -46,6 +46,14 @@ class Dispute(Priced):
         indexes = [models.Index(fields=["connection", "capture_id"], name="dispute_by_capture")]
 
     @property
+    def is_open(self) -> bool:
+        return self.status != self.CLOSED
+
+    @property
+    def buyers_messages(self) -> list[str]:
+        return [message["text"] for message in self.messages if message["by"] == "BUYER"]
+
+    @property
     def refunded(self) -> Money | None:
         return None if self.refunded_minor is None else Money(self.refunded_minor, self.currency)
 

@@ -10,5 +10,9 @@ class Shipment(Mirrored):
 
     trackers = models.JSONField(default=list)  # [{"number", "carrier", "status"}]
 
+    @property
+    def standing_trackers(self) -> list[dict[str, str]]:
+        return [one for one in self.trackers if one["number"] and one["status"] != "CANCELLED"]
+
     def has_tracker(self, number: str) -> bool:
-        return any(one["number"] == number and one["status"] != "CANCELLED" for one in self.trackers)
+        return any(one["number"] == number for one in self.standing_trackers)

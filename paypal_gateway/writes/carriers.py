@@ -26,3 +26,8 @@ _CODES = {_letters(name): code for code, names in _SPELLINGS.items() for name in
 def carrier_fields(field: str, name: str) -> Json:
     code = _CODES.get(_letters(name))
     return {field: code} if code else {field: "OTHER", "carrier_name_other": name}
+
+
+def carrier_name(code_or_name: str) -> str:
+    """For people. `carrier_fields` reads it back as the same carrier."""
+    return "" if code_or_name == "OTHER" else code_or_name.replace("_", " ")

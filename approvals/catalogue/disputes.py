@@ -1,3 +1,0 @@
-"""Disputes."""
-
-TOOLS = ()
