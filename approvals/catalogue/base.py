@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, ClassVar, Generic, NoReturn, TypeVar
+from uuid import UUID
 
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
@@ -65,6 +66,7 @@ class Assessment:
     lines: Sequence[Line] = ()  # Empty only when a check failed.
     seen: frozenset[str] = frozenset()  # Things at PayPal that an approver must know of, such as a dispute.
     warnings: Sequence[Message] = ()  # For the card. One that should stop the action is a check.
+    replaces: frozenset[UUID] = frozenset()  # Actions that cannot take effect beside this one, and so do not count.
 
     @property
     def observations(self) -> frozenset[str]:

@@ -78,6 +78,8 @@ def judge(action: Action, *, version: PolicyVersion, now: datetime) -> Judgement
         policy, zone = compiled(version), action.shop.zone
         start = horizon(policy, items, now=now, zone=zone)
         spent = spent_since(start, environment=action.connection.environment, leaving_out=action) if start else []
+        replaced = set(map(str, assessment.replaces))
+        spent = [one for one in spent if one.request not in replaced]
         verdict = evaluate(policy, items, spent=spent, now=now, zone=zone, unusual=bool(unusual))
         reasons = list(explain(verdict, items, unusual=unusual))
     except Exception:
