@@ -1,10 +1,10 @@
 """What happened, in order: each request's first decision, and each change in what counted against limits."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.db.models import Q
@@ -54,11 +54,11 @@ Happening = Asking | Counting
 class _Course:
     action: Action
     rulings: list[Ruling]
-    voided: set[int]  # The positions of the items that no longer count.
+    still_counts: bool
     items: list[Item] | None = None
     state: Movement.State = Movement.State.PROPOSED
     sent_at: datetime | None = None
-    gone: set[int] = field(default_factory=set)
+    voided: set[int] = field(default_factory=set)  # The positions of items that failed by themselves.
 
     def follow(self, entry: Entry, *, is_last: bool) -> Iterator[Happening]:
         event = entry.type.removeprefix("action.")
@@ -69,19 +69,20 @@ class _Course:
                 yield self._asking(ruling, self.items)
         elif event == "sent" or (event == State.FAILED and _is_still_live(entry)):
             self.state = Movement.State.SENT
+        elif event == "lines_voided":
+            self.voided.update(_data(entry)["positions"])
+        elif event == "reconciled" and is_last and not self.still_counts:
+            self.state = Movement.State.VOID  # PayPal has borne out a failure that was settled by hand.
         elif event in State.values and event != State.EXECUTING:
             self.state = movement_state(event)
         if self.state == Movement.State.SENT:
             self.sent_at = self.sent_at or entry.at
         elif self.state != Movement.State.VOID:
             self.sent_at = None
-        if is_last:
-            # An item can fail by itself, with no change in its action's state.
-            self.gone = self.voided
         spent = [
             Spent(amount=item.amount, facts=item.facts, request=entry.subject, at=self.sent_at)
             for position, item in enumerate(self.items or [])
-            if self.state in Movement.COUNTING and position not in self.gone
+            if self.state in Movement.COUNTING and position not in self.voided
         ]
         yield Counting(id=entry.subject, spent=spent, came_back=not spent and event in {State.FAILED, State.REVERSED})
 
@@ -107,15 +108,16 @@ def happenings(*, shop_id: str, environment: str, since: datetime) -> Iterator[H
     alive = Action.objects.filter(
         Q(moved_at__gte=since) | Q(state__in=states.OPEN), connection__environment=environment
     )
-    courses = {str(action.pk): _Course(action, [], set()) for action in alive.select_related("requester__user")}
+    counting = set(
+        Movement.objects.filter(action__in=alive, state__in=Movement.COUNTING).values_list("action", flat=True)
+    )
+    courses = {
+        str(action.pk): _Course(action, [], still_counts=action.pk in counting)
+        for action in alive.select_related("requester__user")
+    }
     for ruling in Ruling.objects.filter(action__in=alive):
         if course := courses.get(str(ruling.action_id)):
             course.rulings.append(ruling)
-    movements = defaultdict(list)
-    for action_id, state in Movement.objects.filter(action__in=alive).order_by("pk").values_list("action", "state"):
-        movements[str(action_id)].append(state)
-    for subject, course in courses.items():
-        course.voided = {position for position, state in enumerate(movements[subject]) if state == Movement.State.VOID}
 
     began = min((course.action.created_at for course in courses.values()), default=since)
     log = entries(shop_id).filter(at__gte=began, type__startswith="action.").order_by("seq")
@@ -127,5 +129,9 @@ def happenings(*, shop_id: str, environment: str, since: datetime) -> Iterator[H
 
 def _is_still_live(entry: Entry) -> bool:
     """Settled as failed by hand while PayPal had a record of it, so it went on counting."""
-    data = json.loads(entry.line)["data"]
+    data = _data(entry)
     return bool(data.get("by_hand") and data.get("paypal_id"))
+
+
+def _data(entry: Entry) -> Any:
+    return json.loads(entry.line)["data"]

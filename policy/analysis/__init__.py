@@ -8,6 +8,7 @@ from policy.analysis.findings import (
     Example,
     SettingChange,
     Undecided,
+    Unlisted,
     Unreachable,
     VerdictChange,
 )
@@ -20,6 +21,7 @@ __all__ = [
     "Example",
     "SettingChange",
     "Undecided",
+    "Unlisted",
     "Unreachable",
     "VerdictChange",
     "compare",

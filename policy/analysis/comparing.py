@@ -6,13 +6,14 @@ from itertools import product
 
 from merchants.money import EXPONENTS
 from policy.analysis.demands import Cap, Demand, Layout, Step, demands
-from policy.analysis.findings import Change, Direction, Example, SettingChange, Undecided, VerdictChange
+from policy.analysis.findings import Change, Direction, Example, SettingChange, Undecided, Unlisted, VerdictChange
 from policy.analysis.requests import request_in
 from policy.analysis.space import Box, Budget, Space, TooIntricate
 from policy.analysis.spending import Contest
 from policy.language import Policy, Rule
 from policy.vocabulary import REQUESTER, Vocabulary
 
+_MOST_LISTED = 25
 # By its name in the YAML: the Policy's field, and whether more of it is looser.
 _SETTINGS = {
     "approval.expires_after": ("expires_after", True),
@@ -63,7 +64,9 @@ class _Search:
         try:
             self._search()
         except TooIntricate:
-            self.doubts["*"] = None
+            if self.found:
+                return [*self.found.values(), Unlisted(direction=self.direction)]
+            self.doubts = {"": None}
         maybe = Direction.MAY_BE_LOOSER if self.direction is Direction.LOOSER else Direction.MAY_BE_TIGHTER
         shown = {key[0] for key in self.found}
         doubts = [Undecided(direction=maybe, about=rule) for name, rule in self.doubts.items() if name not in shown]
@@ -83,17 +86,18 @@ class _Search:
                 self._first_real((cap.limit.id,), cap.limit, self._past_a_limit(space, cap, lax))
 
     def _rules(self, space: Space, strict: Layout, lax: Layout) -> None:
+        # Most steps have a twin in the other policy, which rules out most pairs at once.
+        self.budget.spend(len(strict.steps) * len(lax.steps) // 2)
+        stopped_at = [strict.last_chance(other.box) for other in lax.steps]
         for position, step in enumerate(strict.steps):
-            # No request gets past a step's twin in the other policy, which rules out most pairs at once.
-            reachable = lax.steps[: lax.first_with.get(step.box, len(lax.steps)) + 1] if step.demands else []
-            self.budget.spend(len(reachable))
-            for other_position, other in enumerate(reachable):
-                if strict.first_with.get(other.box, position) < position or step.demands <= other.demands:
+            above = [box for box in strict.boxes[:position] if space.is_inhabited(box & step.box)]
+            for other, stop in zip(lax.steps[: lax.last_chance(step.box) + 1], stopped_at, strict=False):
+                if not space.is_inhabited(step.box & other.box):
                     continue
-                if space.is_inhabited(step.box & other.box):
-                    above = strict.boxes[:position] + lax.boxes[:other_position]
+                if stop >= position and step.demands - other.demands:
                     key = (step.rule.id if step.rule else "", other.rule.id if other.rule else "")
                     self._first_real(key, step.rule, self._past_a_rule(space, step, other, above, lax))
+                above.append(other.box)
 
     def _past_a_rule(
         self, space: Space, step: Step, other: Step, above: list[Box], lax: Layout
@@ -136,6 +140,8 @@ class _Search:
             if demands(strict.decision, strict.approvers) - demands(lax.decision, lax.approvers):
                 before, after = (strict, lax) if self.direction is Direction.LOOSER else (lax, strict)
                 self.found[key] = VerdictChange(direction=self.direction, example=example, before=before, after=after)
+                if len(self.found) == _MOST_LISTED:
+                    raise TooIntricate
                 return
 
 

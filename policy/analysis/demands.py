@@ -56,8 +56,11 @@ class Layout:
         ]
         self.steps = [step for step in steps if space.is_inhabited(step.box)]
         self.boxes = [step.box for step in self.steps]
-        self.first_with = {box: position for position, box in reversed(list(enumerate(self.boxes)))}
         self.caps = [_cap(limit, space) for limit in policy.limits if not limit.max or space.currency in limit.max]
+
+    def last_chance(self, box: Box) -> int:
+        """The position of the first step that holds the whole box. No request of the box gets past it."""
+        return next(position for position, own in enumerate(self.boxes) if box & own == box)
 
 
 def _cap(limit: Limit, space: Space) -> Cap:

@@ -67,7 +67,14 @@ class Undecided:
     about: Rule | Limit | None  # Of the stricter policy. None where the two are too intricate to compare in full.
 
 
-Change = VerdictChange | SettingChange | Undecided
+@dataclass(frozen=True, kw_only=True)
+class Unlisted:
+    """The search stopped after the changes that are listed in this direction, and there may be more."""
+
+    direction: Direction
+
+
+Change = VerdictChange | SettingChange | Undecided | Unlisted
 
 
 @dataclass(frozen=True, kw_only=True)

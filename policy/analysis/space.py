@@ -23,7 +23,7 @@ _EXTENTS = {"amount": (1, _BEYOND_ANY_BOUND), "share": (1, 100 * PERCENT), "time
 
 
 class TooIntricate(Exception):
-    """The budget is spent."""
+    """The search has gone on for long enough."""
 
 
 class Budget:

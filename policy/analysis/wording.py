@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.utils.translation import gettext as _
 
 from merchants.money import Money
-from policy.analysis.findings import Change, Direction, Example, SettingChange, Undecided, Unreachable
+from policy.analysis.findings import Change, Direction, Example, SettingChange, Undecided, Unlisted, Unreachable
 from policy.analysis.requests import SOMEONE
 from policy.evaluator import Verdict
 from policy.language import Decision
@@ -35,6 +35,8 @@ def heading(direction: Direction) -> str:
 def sentence(change: Change) -> str:
     if isinstance(change, SettingChange):
         return _setting(change)
+    if isinstance(change, Unlisted):
+        return _("There may be more changes like these than are listed.")
     if isinstance(change, Undecided):
         if change.about is None:
             return _("These policies are too intricate to compare in full.")

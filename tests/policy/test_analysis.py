@@ -237,14 +237,16 @@ def test_two_hundred_rules_are_compared_in_full():
 def test_a_hostile_pair_ends_with_may_be_looser():
     dice = random.Random(4)
 
-    def policy():
-        def when():
-            bounds = (("payment_age", "d"), ("customer_refunds", ""), ("refunded_share", "%"), ("amount", " JPY"))
-            return ", ".join(
-                f"{fact}: {{over: {(low := dice.randint(1, 60))}{unit}, under: {low + 39}{unit}}}"
-                for fact, unit in bounds
-            )
+    def limit():
+        bounds = (("payment_age", "d"), ("customer_refunds", ""), ("refunded_share", "%"), ("amount", " JPY"))
+        when = ", ".join(
+            f"{fact}: {{over: {(low := dice.randint(1, 60))}{unit}, under: {low + 39}{unit}}}" for fact, unit in bounds
+        )
+        return f"when: {{{when}}}, window: 1h, max: 900 JPY, then: deny"
 
-        return compiled([f"when: {{{when()}}}, then: {dice.choice(list(RANK))}" for _ in range(200)])
+    daily, weekly = (f"when: {{}}, window: {window}, max: 500 JPY, then: deny" for window in ("day", "week"))
+    rules = ["when: {}, then: allow"]
 
-    assert Undecided(direction=Direction.MAY_BE_LOOSER, about=None) in compare(policy(), policy(), WIDE)
+    changes = compare(compiled(rules, [daily]), compiled(rules, [weekly, *(limit() for _ in range(60))]), SMALL)
+
+    assert changes[0] == Undecided(direction=Direction.MAY_BE_LOOSER, about=None)
