@@ -75,6 +75,24 @@ def test_a_draft_counts_what_it_would_have_let_through(candles):
     assert (saving.approvals_added, len(saving.changed), adding.approvals_added, len(saving.days)) == (-1, 2, 3, 31)
 
 
+def test_an_item_that_failed_stops_counting_in_a_replay_as_it_really_did(candles, clock):
+    text = source(asks_over=500).replace("effect: refund", "effect: payout")
+    candles.owner.set_policy(text)
+    candles.paypal.set_receiver("b@example.com", "failing")
+
+    def pay(**amounts):
+        items = [{"recipient": f"{name}@example.com", "amount": amount} for name, amount in amounts.items()]
+        return candles.clerk.propose("create_payout", currency="USD", items=items)["decision"]
+
+    decided = [pay(a="30.00", b="60.00"), pay(c="50.00")]
+    clock.run(5)
+    decided += [pay(d="70.01"), pay(e="70.00")]
+
+    with candles.scope():
+        replayed = replay(compile_policy(text, VOCABULARY)).requests
+    assert [one.after.decision for one in replayed] == decided == ["allow", "deny", "deny", "allow"]
+
+
 def test_a_new_shop_replays_its_refunds_at_paypal(candles):
     capture_id, now = candles.sale(), timezone.now()
     with candles.scope():

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from importlib.resources import files
 
 import pytest
@@ -5,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from approvals.catalogue import VOCABULARY, WRITE_TOOLS
+from policy.analysis import compare
 from policy.compiler import compile_policy
 from policy.document import MAX_BYTES, InvalidPolicy, decode
-from policy.language import OneOf
 from tests.policy.catalogue import WIDE
 from tests.shared import shared_path
 
@@ -152,15 +153,16 @@ def test_the_reference_policies_compile_for_a_catalogue_that_has_their_tools(nam
     assert len(compile_policy(source, WIDE).rules) == source.split("\nlimits:")[0].count("- id:")
 
 
-def test_the_default_policy_is_the_reference_less_the_tools_that_do_not_exist():
+def test_the_default_policy_holds_the_reference_less_the_tools_that_do_not_exist():
     reference = compile_policy(shared_path("policies/standard.yaml").read_text(), WIDE)
-    existing = {"tool": set(WRITE_TOOLS), "effect": {"refund"}}
+    ours = compile_policy(STANDARD, VOCABULARY)
 
     def applies(rule):
-        return all(
-            one.values & existing[one.fact] for one in rule.when if isinstance(one, OneOf) and one.fact in existing
-        )
+        return all(one.values & set(WRITE_TOOLS) for one in rule.when if one.fact == "tool")
 
-    ours = compile_policy(STANDARD, VOCABULARY)
-    assert (ours.rules, ours.limits) == (tuple(filter(applies, reference.rules)), reference.limits)
-    assert ours.expires_after == reference.expires_after
+    expected = list(filter(applies, reference.rules))
+    assert [rule for rule in ours.rules if rule in expected] == expected
+    assert (ours.limits, ours.expires_after) == (reference.limits, reference.expires_after)
+    changes = compare(replace(reference, rules=tuple(expected)), ours, VOCABULARY)
+    changed = {change.example.items[0].facts["tool"] for change in changes}
+    assert changed.isdisjoint(WIDE.tools - {"add_payee"})
