@@ -1,3 +1,242 @@
-"""The list of payees."""
+"""The payee list. It decides who may be paid unasked, so no policy can let it change without approval."""
 
-TOOLS = ()
+import re
+from collections.abc import Iterator
+from typing import Annotated, Any, Self
+
+from django.db.models import Q
+from django.db.models.functions import Lower
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from pydantic import AfterValidator, Field, model_validator
+
+from approvals import states
+from approvals.catalogue import documents
+from approvals.catalogue.arguments import Address, OneLine, Paged, WriteArguments, personal
+from approvals.catalogue.base import Assessment, Check, Line, LocalTool, ReadTool
+from approvals.catalogue.payouts import findings
+from approvals.catalogue.payouts.arguments import LONGEST_ADDRESS
+from approvals.catalogue.payouts.directory import Directory
+from approvals.catalogue.payouts.reviewing import listing_mark, recent_buyers
+from approvals.catalogue.payouts.spelling import mailbox
+from approvals.models import Action, Movement
+from approvals.selectors import actions
+from audit.chain import system
+from audit.format import timestamp
+from merchants.models import Payee
+from merchants.schemas import FieldProblem
+from merchants.services import change_payee, list_payee, unlist_payee
+from merchants.text import ascii_digits, fold
+from merchants.wording import Message, phrase
+from paypal_gateway.client import Json
+from paypal_gateway.models import Connection
+from policy.language import Decision
+
+_ADD = phrase("add_payee", _("Add a payee"))
+_UPDATE = phrase("update_payee", _("Change a payee"))
+_READDRESS = phrase("update_payee.address", _("Change a payee's address"))
+_REMOVE = phrase("remove_payee", _("Remove a payee"))
+_LIST = phrase("list_payees", _("Payees: {count}."))
+_ALWAYS = phrase("check.payee_change", _("A change to the payee list always needs approval."))
+_UNKNOWN = phrase("check.unknown_payee", _("No payee has this address. Look it up in the payee list."))
+_ADDRESS_TAKEN = phrase("check.address_taken", _("A payee has this address already. Change that payee instead."))
+_NAME_TAKEN = phrase("check.name_taken", _("A payee has this name already. Change that payee, or use another name."))
+_NO_CHANGE = phrase("check.no_change", _("The payee list says this already, so there is nothing to change."))
+_NEW_ADDRESS = phrase(
+    "warning.new_address",
+    _(
+        "Payouts will go to a new address, and those waiting for the old one will be cancelled. Scammers pose as a "
+        "supplier with new details. Call the payee on a number that you already had."
+    ),
+)
+_ADDRESS_GONE = phrase(
+    "notice.payee_changed",
+    _("An address in this request was taken off the payee list, so nothing was sent. Check the list, and ask again."),
+)
+_WAS_CANCELLED = phrase("news.payee_changed", _("Cancelled, because the payee list changed: {action}"))
+_WARNINGS = {"look_alike": findings.LOOK_ALIKE, "recent_buyer": findings.RECENT_BUYER}
+
+
+def _category(text: str) -> str:
+    word = "-".join(text.lower().split())
+    if not re.fullmatch(r"[\w-]{1,50}", word):
+        raise ValueError(_("Write the category as a word, such as contractor or software."))
+    return word
+
+
+def _code(text: str) -> str:
+    code = ascii_digits(text.strip())
+    if not re.fullmatch(r"[0-9]{4}", code):
+        raise ValueError(_("A merchant category code has four digits, as in 4215."))
+    return code
+
+
+Name = Annotated[str, OneLine, AfterValidator(str.strip)]
+Category = Annotated[str, AfterValidator(_category), Field(description="One word, such as contractor.")]
+Code = Annotated[str, AfterValidator(_code), Field(description="Four digits.")]
+
+
+class PayeeAddress(WriteArguments):
+    address: Address = personal("The payee's email address at PayPal.", max_length=LONGEST_ADDRESS)
+
+
+class NewPayee(WriteArguments):
+    name: Name = personal("What staff call the payee.", max_length=100)
+    address: Address = personal("The payee's email address at PayPal.", max_length=LONGEST_ADDRESS)
+    category: Category
+    merchant_category_code: Code | None = None
+
+
+class PayeeChange(PayeeAddress):
+    name: Name | None = personal("The new name.", max_length=100, default=None)
+    new_address: Address | None = personal("The new email address.", max_length=LONGEST_ADDRESS, default=None)
+    category: Category | None = None
+    merchant_category_code: Code | None = None
+
+    def applied_to(self, payee: Payee) -> dict[str, str]:
+        return {
+            "name": self.name or payee.name,
+            "address": self.new_address or payee.address,
+            "category": self.category or payee.category,
+            "merchant_category_code": self.merchant_category_code or payee.merchant_category_code,
+        }
+
+    @model_validator(mode="after")
+    def _changes_something(self) -> Self:
+        if not (self.name or self.new_address or self.category or self.merchant_category_code):
+            raise FieldProblem("name", str(_("Give a new name, address, category or code.")))
+        return self
+
+
+class AddPayee(LocalTool[NewPayee]):
+    name = "add_payee"
+    description = _("Add someone to the payee list.")
+    arguments = NewPayee
+
+    def sentence(self, arguments: NewPayee) -> Message:
+        return _ADD()
+
+    def assess(self, action: Action, arguments: NewPayee) -> Assessment:
+        directory = Directory()
+        return _assessment(
+            [_name_is_free(arguments.name, directory), *_address_checks(action, arguments.address, directory)]
+        )
+
+    def apply(self, action: Action, arguments: NewPayee) -> Json:
+        details = arguments.model_dump(exclude={"reason"}, exclude_none=True)
+        return summary(list_payee(shop=action.shop, at=timezone.now(), actor=action.requester.actor, **details))
+
+
+class UpdatePayee(LocalTool[PayeeChange]):
+    name = "update_payee"
+    description = _("Change a listed payee's name, address or category.")
+    arguments = PayeeChange
+
+    def sentence(self, arguments: PayeeChange) -> Message:
+        return _UPDATE() if arguments.new_address in {None, arguments.address} else _READDRESS()
+
+    def assess(self, action: Action, arguments: PayeeChange) -> Assessment:
+        directory = Directory()
+        payee = directory.listed.pop(arguments.address, None)  # Its own name and address are no clash.
+        checks = [Check("not_found", payee is not None, _UNKNOWN())]
+        if payee is None:
+            return Assessment(checks=checks)
+        after = arguments.applied_to(payee)
+        checks.append(Check("no_change", any(getattr(payee, name) != after[name] for name in after), _NO_CHANGE()))
+        if after["name"] != payee.name:
+            checks.append(_name_is_free(after["name"], directory))
+        if after["address"] != payee.address:
+            checks += _address_checks(action, after["address"], directory)
+            return _assessment(checks, payee, _NEW_ADDRESS())
+        return _assessment(checks, payee)
+
+    def apply(self, action: Action, arguments: PayeeChange) -> Json:
+        payee = Payee.objects.get(address=arguments.address)
+        before = summary(payee)
+        change_payee(payee=payee, at=timezone.now(), actor=action.requester.actor, **arguments.applied_to(payee))
+        if payee.address != arguments.address:
+            _cancel_waiting(arguments.address, because_of=action)
+        return summary(payee) | {"before": before}
+
+
+class RemovePayee(LocalTool[PayeeAddress]):
+    name = "remove_payee"
+    description = _("Take someone off the payee list.")
+    arguments = PayeeAddress
+
+    def sentence(self, arguments: PayeeAddress) -> Message:
+        return _REMOVE()
+
+    def assess(self, action: Action, arguments: PayeeAddress) -> Assessment:
+        payee = Payee.objects.filter(address=arguments.address).first()
+        exists = Check("not_found", payee is not None, _UNKNOWN())
+        return _assessment([exists], payee)
+
+    def apply(self, action: Action, arguments: PayeeAddress) -> Json:
+        payee = Payee.objects.get(address=arguments.address)
+        before = summary(payee)
+        unlist_payee(payee=payee, actor=action.requester.actor)
+        _cancel_waiting(arguments.address, because_of=action)
+        return {"before": before}
+
+
+class ListPayees(ReadTool[Paged]):
+    name = "list_payees"
+    description = _("List the shop's payees, with their names and addresses.")
+    arguments = Paged
+
+    def run(self, connection: Connection, arguments: Paged) -> dict[str, Any]:
+        return documents.page_of(Payee.objects.order_by(Lower("name"), "pk"), arguments, summary)
+
+    def sentence(self, result: dict[str, Any]) -> Message:
+        return _LIST(count=len(result["results"]))
+
+
+def summary(payee: Payee) -> dict[str, Any]:
+    """The shop's own, approved text, so none of it is a third party's."""
+    return {
+        "id": str(payee.pk),
+        "name": payee.name,
+        "address": payee.address,
+        "category": payee.category,
+        "merchant_category_code": payee.merchant_category_code or None,
+        "listed_at": timestamp(payee.listed_at),
+        "address_changed_at": payee.address_changed_at and timestamp(payee.address_changed_at),
+    }
+
+
+def _assessment(checks: list[Check], payee: Payee | None = None, *warnings: Message) -> Assessment:
+    scams = [_WARNINGS[check.code]() for check in checks if not check.passed and check.code in _WARNINGS]
+    return Assessment(
+        checks=[*checks, Check("payee_change", False, _ALWAYS(), Decision.NEEDS_APPROVAL)],
+        lines=[Line()],
+        seen=frozenset({listing_mark(payee.address, payee)} if payee else ()),
+        warnings=[*scams, *warnings],
+    )
+
+
+def _name_is_free(name: str, directory: Directory) -> Check:
+    """The chat finds a payee by name, and a namesake would be a change of address that nobody is warned of."""
+    return Check("name_taken", all(fold(one.name) != fold(name) for one in directory.listed.values()), _NAME_TAKEN())
+
+
+def _address_checks(action: Action, address: str, directory: Directory) -> Iterator[Check]:
+    yield Check("address_taken", address not in directory.listed, _ADDRESS_TAKEN())
+    yield findings.scam_check("look_alike", is_raised=directory.imitated_by(address) is not None)
+    yield findings.scam_check("recent_buyer", is_raised=mailbox(address) in recent_buyers(action.connection))
+
+
+def _cancel_waiting(address: str, *, because_of: Action) -> None:
+    # These need the whole catalogue, of which this module is a part.
+    from approvals.announcements import tell
+    from approvals.transitions import move
+
+    paying = Movement.objects.filter(payee=mailbox(address)).values("action")
+    changing = Q(tool__in=[UpdatePayee.name, RemovePayee.name], arguments__address=address)
+    notice, data = {"code": "payee_changed", "message": _ADDRESS_GONE()}, {"because_of": str(because_of.pk)}
+    for action in actions().filter(Q(pk__in=paying) | changing, state__in=states.CANCELLABLE):
+        move(action, states.State.CANCELLED, actor=system("guard"), data=data, notice=notice)
+        tell([action.requester], _WAS_CANCELLED, action)
+
+
+TOOLS = (AddPayee(), UpdatePayee(), RemovePayee(), ListPayees())

@@ -60,8 +60,10 @@ def follow_record(action: Action) -> None:
         adopt(action, outcome)
     elif action.state == State.SUCCEEDED and outcome.state == State.FAILED:
         move(action, State.REVERSED, actor=EXECUTOR, **_fields(outcome))
-    if action.state == outcome.state and not action.settled_by_hand:
-        _follow_lines(action, outcome)
+    # A batch that is done stays so while PayPal holds one of its paid items.
+    is_held_again = (action.state, outcome.state) == (State.SUCCEEDED, State.SUBMITTED)
+    if (action.state == outcome.state or is_held_again) and not action.settled_by_hand:
+        _follow_lines(action, outcome, known=_void_lines(action, outcome))
 
 
 def adopt(action: Action, outcome: Outcome) -> None:
@@ -73,20 +75,29 @@ def adopt(action: Action, outcome: Outcome) -> None:
             amend(action, paypal_id=outcome.paypal_id, result=outcome.result)
             hold(action, notice=fields["notice"])
     elif outcome.state != action.state:
+        known = _void_lines(action, outcome)  # Before the move, which takes every line along.
         move(action, outcome.state, actor=EXECUTOR, **_fields(outcome))
-        _follow_lines(action, outcome)
+        _follow_lines(action, outcome, known=known)
 
 
-def _follow_lines(action: Action, outcome: Outcome) -> None:
-    """The items of a batch end one by one, and one that was paid can still come back."""
-    if not outcome.void_lines and "items" not in outcome.result:
+def _void_lines(action: Action, outcome: Outcome) -> set[int]:
+    void = Movement.objects.filter(action=action, state=Movement.State.VOID)
+    return set(void.values_list("position", flat=True)) if "items" in outcome.result else set()
+
+
+def _follow_lines(action: Action, outcome: Outcome, *, known: set[int]) -> None:
+    """The items of a batch end one by one, and one that was paid can still come back. `known` were void already."""
+    if "items" not in outcome.result:
         return
     fields = _fields(outcome)
     if outcome.state != State.UNCERTAIN and (action.result, action.notice) != (fields["result"], fields["notice"]):
         amend(action, **fields)
-    counting = Movement.objects.filter(action=action, position__in=outcome.void_lines, state__in=Movement.COUNTING)
-    if positions := sorted(counting.values_list("position", flat=True)):
-        counting.update(state=Movement.State.VOID)
+    if outcome.state == State.FAILED:
+        return
+    lines = Movement.objects.filter(action=action)
+    lines.filter(position__in=known - outcome.void_lines).update(state=Movement.State.SENT)
+    lines.filter(position__in=outcome.void_lines, state__in=Movement.COUNTING).update(state=Movement.State.VOID)
+    if positions := sorted(outcome.void_lines - known):
         amend(action, dismissed=False)
         log(action, "lines_voided", actor=EXECUTOR, data={"tool": action.tool, "positions": positions})
         tell_everyone(phrases.PARTLY_DONE, action)

@@ -8,9 +8,11 @@ from paypal_gateway import wire
 from paypal_gateway.mirror.base import announce, upsert
 from paypal_gateway.models import Connection, Payout, PayoutItem
 
+_CHANGING = ["status", "amount_minor", "read_at", "error", "transaction_id", "fee_minor", "processed_at"]
+
 
 def store_payout(connection: Connection, batch: wire.Payout, *, read_at: datetime) -> Payout:
-    """New items come in with the batch and are announced by it, since a pay run has up to a thousand."""
+    """Its items are written together and announced by the batch, since a pay run has up to a thousand."""
     header = batch.header
     with chain.locked(connection.shop_id):
         payout = upsert(
@@ -25,14 +27,17 @@ def store_payout(connection: Connection, batch: wire.Payout, *, read_at: datetim
             sender_batch_id=header.sender_batch_id,
             has_all_items=bool(batch.items) and not batch.has_more,
         )
-        known = dict(payout.items.values_list("paypal_id", "status"))
-        if new := [_new_item(payout, item, read_at) for item in batch.items if item.id not in known]:
-            PayoutItem.objects.bulk_create(new)
+        known = {row.paypal_id: row for row in payout.items.all()}
+        changed = [
+            _row(payout, item, read_at, earlier)
+            for item in batch.items
+            if (earlier := known.get(item.id)) is None or (earlier.status != item.status and earlier.read_at <= read_at)
+        ]
+        if changed:
+            PayoutItem.objects.bulk_create(
+                changed, update_conflicts=True, unique_fields=["connection", "paypal_id"], update_fields=_CHANGING
+            )
             announce(payout)
-    # A transaction each, so that the shop's other work can come between them.
-    for item in batch.items:
-        if known.get(item.id, item.status) != item.status:
-            store_payout_item(payout, item, read_at=read_at)
     return payout
 
 
@@ -50,7 +55,9 @@ def store_payout_item(payout: Payout, item: wire.PayoutItem, *, read_at: datetim
     )
 
 
-def _new_item(payout: Payout, item: wire.PayoutItem, read_at: datetime) -> PayoutItem:
+def _row(payout: Payout, item: wire.PayoutItem, read_at: datetime, earlier: PayoutItem | None) -> PayoutItem:
+    """As in `upsert`, a blank never replaces a detail."""
+    details = {name: value or getattr(earlier, name, value) for name, value in _details(payout, item).items()}
     return PayoutItem(
         shop_id=payout.shop_id,
         connection_id=payout.connection_id,
@@ -61,7 +68,7 @@ def _new_item(payout: Payout, item: wire.PayoutItem, read_at: datetime) -> Payou
         created_at=payout.created_at,
         read_at=read_at,
         **_current(payout, item),
-        **_details(payout, item),
+        **details,
     )
 
 

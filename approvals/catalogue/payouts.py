@@ -1,3 +1,0 @@
-"""Payouts."""
-
-TOOLS = ()
