@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from agent import phrases
 from agent.dialogue import Dialogue
-from agent.offline.mentions import just_shown
+from agent.offline.mentions import just_shown, steps_just_before
 from agent.offline.periods import days_of
 from agent.offline.records import MODELS, find_payees, kinds_of
 from agent.offline.targets import Undecided, find_target
@@ -61,6 +61,8 @@ class Pointless(Exception):
 def call_for(dialogue: Dialogue, number: int, connection: Connection) -> Call:
     """Raises Undecided, Incomplete, Pointless or NotInMirror when there is no call yet."""
     command = dialogue.reading.commands[number]
+    if Doubt.NO_VERB in command.doubts and {step.tool for step in steps_just_before(dialogue)} != {command.tool}:
+        raise Pointless(phrases.REFUSALS[Refusal.NOT_UNDERSTOOD]())
     call = Call(_tool_for(command, connection))
     fields = TOOLS[call.tool].arguments.model_fields
     kind = next((name for name, field in fields.items() if name in MODELS and field.is_required()), None)

@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from agent.dialogue import ANSWER_WITHIN, Dialogue, ids_typed_in
 from agent.models import Step
 from agent.offline.records import MODELS, kinds_of
+from agent.parser import Doubt
 from paypal_gateway.models import Connection, Order
 
 
@@ -47,18 +48,23 @@ def mentions_before(dialogue: Dialogue, number: int, connection: Connection) -> 
 
 
 def just_shown(dialogue: Dialogue, kind: str) -> str | None:
-    """The one object of this kind that was read out, or made, in the turn before a request of one command."""
-    request = dialogue.turns[0]
+    """The one object of this kind that the turn before a request of one command read out, made or acted on."""
     if len(dialogue.reading.commands) != 1 or dialogue.customer_text:
         return None
-    before = _recent_steps(dialogue).filter(turn__number=request.number - 1)
+    (command,) = dialogue.reading.commands
+    # One refund is mostly followed by another buyer's, unless the words go on with it.
+    goes_on = kind != "capture_id" or command.tool != "create_refund" or command.rest or Doubt.NO_VERB in command.doubts
     shown = {
         mention.paypal_id
-        for step in before
+        for step in steps_just_before(dialogue)
         for mention in _in_step(step)
-        if mention.kind == kind and (step.result is not None or mention.is_theirs)
+        if mention.kind == kind and (step.result is not None or mention.is_theirs or goes_on)
     }
     return shown.pop() if len(shown) == 1 else None
+
+
+def steps_just_before(dialogue: Dialogue) -> QuerySet[Step]:
+    return _recent_steps(dialogue).filter(turn__number=dialogue.turns[0].number - 1)
 
 
 def last_listed(dialogue: Dialogue, number: int, kind: str) -> list[str] | None:

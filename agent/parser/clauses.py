@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from agent.parser.lexicon import has_form
+from agent.parser.senses import with_senses_settled
 from agent.parser.statements import is_statement
 from agent.parser.tokens import CLUES, COURTESY, GLUE, LINKS, TERMS, Form, Role, Token, any_has, at, find, skip
 
@@ -26,7 +27,7 @@ class Clause:
 
 def split(tokens: Sequence[Token]) -> list[Clause]:
     clauses = [Clause()]
-    for token in _with_labels_settled(_with_verb_supplied(tokens)):
+    for token in _with_labels_settled(_with_verb_supplied(with_senses_settled(tokens))):
         if boundary := token.roles.keys() & _BOUNDARIES:
             if clauses[-1].words:
                 clauses.append(Clause())

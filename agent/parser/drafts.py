@@ -33,6 +33,7 @@ class Draft:
     has_other_amounts: bool = False
     loose_currencies: list[Amount] = field(default_factory=list)  # named apart from any number: "in euros"
     needs_arithmetic: bool = False
+    lacks_its_verb: bool = False
     has_unread_words: bool = False
     # Words that do for a search, whose result is confirmed anyway, but that are unread beside an id.
     has_loose_words: bool = False
@@ -42,11 +43,14 @@ class Draft:
         return bool(self.ids or self.search) or self.position is not None
 
     @property
+    def is_a_choice(self) -> bool:
+        return len(self.candidate_ids) > 1 or len(self.candidate_amounts) > 1
+
+    @property
     def is_partly_unread(self) -> bool:
-        is_choice = len(self.candidate_ids) > 1 or len(self.candidate_amounts) > 1
         return (
             self.has_unread_words
-            or (self.has_choice_words and not is_choice)
+            or (self.has_choice_words and not self.is_a_choice)
             or (self.has_loose_words and bool(self.ids))
         )
 
@@ -169,6 +173,7 @@ class Draft:
             Doubt.AMOUNT_IN_WORDS: any(one.in_words for one in [amount, *self.batch.amounts]),
             Doubt.OTHER_AMOUNTS: amount != Amount() and (self.has_other_amounts or len(set(self.amounts)) > 1),
             Doubt.UNREAD_WORDS: self.is_partly_unread,
+            Doubt.NO_VERB: self.lacks_its_verb,
         }
         question = self.question_about(open_slots[0]) if open_slots else None
         return Command(

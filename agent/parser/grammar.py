@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from agent.parser import kinds, mood
+from agent.parser import implied, kinds, mood
 from agent.parser.clauses import Clause, Parts, cut_reason, main_verb, split, without_signature
 from agent.parser.drafts import Draft
 from agent.parser.mood import Refused
@@ -10,10 +10,9 @@ from agent.parser.reading import Refusal
 from agent.parser.reasons import continues_a_reason, is_plain_reason
 from agent.parser.slots import fill
 from agent.parser.statements import is_statement
-from agent.parser.tokens import COURTESY, GLUE, TERMS, Role, Token, any_has, as_typed, at, find, trim
-from agent.parser.tools import Slot, Tool, tool_for
+from agent.parser.tokens import COURTESY, TERMS, Role, Token, any_has, as_typed, at, find, trim
+from agent.parser.tools import Slot, Tool
 
-_IMPLIED_VERB = "show"
 _MOST_COMMANDS = 20
 
 
@@ -65,9 +64,19 @@ class _Message:
         for clause in self.clauses[0 if self.answering else self._begin() :]:
             self._add(clause)
         self._close_reason()
+        self._name_the_person()
         if self.clauses and Role.THEN in self.clauses[-1].closed_by:
             self.done[-1].has_unread_words = True  # With nothing after it, "بعدين" is "later".
         return self.done
+
+    def _name_the_person(self) -> None:
+        draft = self.done[0]
+        if self.answering or len(self.clauses) != 2 or draft.names_a_target or Slot.SEARCH not in draft.tool.takes:
+            return
+        story, command = (clause.words for clause in self.clauses)
+        if kinds.named_tool(command) is draft.tool and (name := implied.person_meant(self.message, story, command)):
+            draft.search.append(name)
+            draft.has_unread_words = True
 
     def _begin(self) -> int:
         """Reads the first command and all before it, and returns how many clauses that is."""
@@ -76,8 +85,9 @@ class _Message:
             for index, clause in enumerate(self.clauses)
             if Role.BECAUSE not in clause.opened_by and (tool := kinds.named_tool(clause.words))
         ]
-        if not commands:
-            self.done.append(self._implied_read())
+        if (unsaid := self._implied()) or not commands:
+            words = [word for clause in self.clauses for word in clause.words]
+            self.done.append(unsaid or implied.without_a_verb(self.message, words))
             return len(self.clauses)
         first, tool = next((found for found in commands if not kinds.is_narrative(self.clauses[found[0]])), commands[0])
         self.done.append(Draft(tool))
@@ -91,22 +101,16 @@ class _Message:
         self.done[-1].absorb(draft)
         return first + 1
 
-    def _implied_read(self) -> Draft:
-        """With no verb, "order X" and "today's sales" ask to be shown. Nothing else is implied."""
-        words = [word for clause in self.clauses for word in clause.words]
-        if words and all(word.has(*COURTESY, Role.FILLER) for word in words):
-            raise Refused(Refusal.SMALL_TALK)
-        is_dismissal = any_has(words, Role.NO) and all(word.has(Role.NO, Role.NEGATION, *GLUE) for word in words)
-        if is_dismissal or any_has(words, Role.RETRACTION):
-            raise Refused(Refusal.NEGATED)
-        is_topic = any_has(words, Role.ID, Role.NOUN) and not any_has(words[:2], Role.VERB)
-        tool = tool_for(_IMPLIED_VERB, words) if is_topic else None
-        if any_has(words, Role.PAST, Role.REPORT, Role.WISH) and (any_has(words, Role.AMOUNT) or not tool):
-            raise Refused(Refusal.NOT_AN_INSTRUCTION)
-        draft = fill(self.message, tool, words) if tool else None
-        if not draft or draft.is_partly_unread or draft.open_slots or draft.has_loose_words:
-            raise Refused(Refusal.NOT_UNDERSTOOD)
-        return draft
+    def _implied(self) -> Draft | None:
+        """A message of one clause that asks for something other than what its verb says, or has none."""
+        if len(self.clauses) != 1:
+            return None
+        (clause,) = self.clauses
+        is_an_order = not (clause.closed_by | clause.opened_by) - {Role.AND, Role.BREAK}
+        more = (
+            implied.one_more(self.message, clause.words) if is_an_order and not kinds.named_tool(clause.words) else None
+        )
+        return more or implied.whether_paid(self.message, clause.words)
 
     def _add(self, clause: Clause) -> None:
         tool = None if Role.BECAUSE in clause.opened_by else kinds.named_tool(clause.words)
@@ -190,6 +194,9 @@ class _Message:
     def _add_aside(self, clause: Clause, *, leading: bool) -> None:
         draft, words = self.done[-1], clause.words
         if not any(done.tool.writes for done in self.done) and not clause.has(Role.RETRACTION):
+            draft.has_unread_words = True
+            return
+        if kinds.only_frames(clause, draft):
             draft.has_unread_words = True
             return
         marked = Role.BECAUSE in clause.opened_by

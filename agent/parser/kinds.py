@@ -22,7 +22,8 @@ def is_narrative(clause: Clause) -> bool:
     """True for "she wants a refund", which holds a verb and yet only says why."""
     has_subject = any_has(clause.words[: main_verb(clause.words)], Role.PARTY)
     says_why = clause.has(Role.CAUSE) and not clause.words[0].has(Role.VERB, *COURTESY)
-    return (has_subject or says_why) and not clause.has(*TERMS)
+    has_terms = any(word.has(*TERMS) and not (word.has(Role.REST) and clause.has(Role.WISH)) for word in clause.words)
+    return (has_subject or says_why) and not has_terms
 
 
 def is_further_command(clause: Clause) -> bool:
@@ -81,6 +82,14 @@ def introduces_speech(clause: Clause, *, just_before_command: bool = False) -> b
     if Role.COLON in clause.closed_by:
         return clause.has(Role.REPORT, Role.WISH) or (just_before_command and last.has(Role.PARTY))
     return last.has(Role.REPORT, Role.WISH) and (just_before_command or not last.has(Role.CAUSE))
+
+
+def only_frames(clause: Clause, draft: Draft) -> bool:
+    """True for "the buyer says" before a marked quotation, and for "not sure" after a choice."""
+    if Role.QUOTED in clause.closed_by and clause.words[-1].has(Role.REPORT):
+        return all(word.has(Role.PARTY, Role.ARTICLE) for word in clause.words[:-1])
+    is_unsure = clause.has(Role.UNSURE) and all(word.has(Role.UNSURE, Role.SPEAKER) for word in clause.words)
+    return is_unsure and draft.is_a_choice
 
 
 def is_determined(words: Sequence[Token], verb: int) -> bool:

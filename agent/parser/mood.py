@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from agent.parser.lexicon import has_form
 from agent.parser.reading import Refusal
 from agent.parser.statements import is_statement
-from agent.parser.tokens import COURTESY, GLUE, LINKS, TERMS, Role, Token, any_has, at, find, skip, trim
+from agent.parser.tokens import COURTESY, GLUE, LINKS, TERMS, Form, Role, Token, any_has, at, find, skip, trim
 
 _NOT_NOW_OR_NOT_MINE = (Role.CONDITION, Role.QUESTION, Role.PAST, Role.REPORT)
 _UNSETTLING = (Role.HEDGE, Role.CORRECTION, Role.ARITHMETIC, Role.CONDITION, Role.RETRACTION, Role.OR, Role.ACT)
@@ -38,8 +39,19 @@ def check_not_negated(words: Sequence[Token], verb: int = -1) -> None:
 def check_instruction(words: Sequence[Token], verb: int = -1) -> None:
     """Refuses the words of a write, its reason left out, unless they ask for it to be done now."""
     check_not_negated(words, verb)
-    if any_has(words, *_NOT_NOW_OR_NOT_MINE) or _governs_the_verb(words[: max(verb, 0)]):
+    if any_has(words, *_NOT_NOW_OR_NOT_MINE) or _governs_the_verb(words[: max(verb, 0)]) or _is_news(words, verb):
         raise Refused(Refusal.NOT_AN_INSTRUCTION)
+
+
+def _is_news(words: Sequence[Token], verb: int) -> bool:
+    """True for "ماجد رجع ٢٠ دولار", where a name makes the verb a past. In "ليلى رجع لها", it may be the buyer's."""
+    if verb < 1 or not words[verb - 1].is_free or not has_form(words[verb], Form.TENSELESS):
+        return False
+    if at(words, verb - 2).has(Role.GREETING):
+        return False
+    is_past = any(word.roles.get(Role.DAY) == "past" for word in words)
+    after = at(words, verb + 1)
+    return is_past or not (after.is_suffix or after.has(Role.PARTY))
 
 
 def _governs_the_verb(lead: Sequence[Token]) -> bool:

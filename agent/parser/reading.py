@@ -15,6 +15,7 @@ class Doubt(StrEnum):
     AMOUNT_IN_WORDS = "amount_in_words"  # "fifty bucks", "$1.2k"
     OTHER_AMOUNTS = "other_amounts"  # "$12, not the full $480"
     UNREAD_WORDS = "unread_words"  # words outside the reason that the grammar could not place
+    NO_VERB = "no_verb"  # "and another $7": it holds only straight after a command of the same tool
 
 
 class Question(StrEnum):

@@ -1,7 +1,7 @@
 """Places each word of a clause in a draft. A word that finds no place is unread."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from agent.parser.amounts import share_of, whole_after
 from agent.parser.drafts import Draft
@@ -80,7 +80,7 @@ class _Filler:
             self.draft.needs_arithmetic |= self._at(index - 1).has(Role.RATE) and has_quantity
             before = skip(self.words, index - 1, GLUE | {Role.NOUN, Role.REST}, step=-1)
             if self._at(before).has(Role.NEGATION) and not self._at(before).has(Role.OR):
-                self.placed.add(before)
+                self.placed |= {before, index + self._at(index + 1).has(Role.REST)}  # "not the $480 in full"
                 self.draft.has_other_amounts = True
             else:
                 self.draft.amounts.append(self._with_its_whole(index, word.amount))
@@ -167,6 +167,11 @@ class _Filler:
     def _is_search(self) -> bool:
         return self.takes == {Slot.SEARCH}
 
+    @property
+    def _names_someone_later(self) -> bool:
+        """Then an unknown word before the verb is no part of the name."""
+        return any(a.has(Role.TO) and b.is_free for a, b in pairwise(self.words[self.verb + 1 :]))
+
     def _place_clue(self, index: int) -> None:
         word = self.words[index]
         if Slot.SEARCH in self.takes:
@@ -201,7 +206,7 @@ class _Filler:
         if Slot.SEARCH in self.takes and (introduced or start > self.verb):
             self.draft.search.append(as_typed(self.message, name))
             self.draft.has_loose_words |= not introduced
-        elif Slot.SEARCH in self.takes and start == 0 and is_short:
+        elif Slot.SEARCH in self.takes and start == 0 and is_short and not self._names_someone_later:
             self.draft.search.append(as_typed(self.message, name))
             self.draft.has_unread_words = True
         else:

@@ -92,6 +92,15 @@ class Role(StrEnum):
     CONTRAST = auto()  # a hedge, unless it joins two statements: "but"
     EXISTENCE = auto()  # opens a statement that has no subject: "there was"
 
+    # A second sense, which only its neighbours bring out.
+    OPENER = auto()  # is no name when it opens a message, before its verb: "anyway"
+    EITHER = auto()  # "or", between two amounts
+    AGAIN = auto()  # beside an amount: "another"
+    LACK = auto()  # asks, when a sale is its subject: "needs"
+    UNSURE = auto()  # after a choice, it only says that there is one: "not sure"
+    WHETHER = auto()  # of a question that takes yes or no: "did", "yet"
+    PAID = auto()  # what such a question asks
+
     # In a frame.
     CHOICE = auto()  # the arguments that it sets: "status=overdue"
     CUE = auto()  # the argument whose value follows: "called"
@@ -118,6 +127,7 @@ class Form(StrEnum):
     PAST = auto()  # a verb: "peeled", "came"
     PRESENT = auto()  # a verb, or else a plural: "leaks"
     FUTURE = auto()  # a verb
+    TENSELESS = auto()  # an order that is spelled like its own past: "رجع"
     ONGOING = auto()  # a verb: "looking"
     LINKING = auto()  # a verb that is seldom anything else: "looks"
     TRADE = auto()  # a verb of buying or receiving, after which a number counts goods
@@ -131,6 +141,7 @@ COURTESY = frozenset({Role.GREETING, Role.POLITE, Role.REQUEST, Role.INTENT})
 GLUE = LINKS | COURTESY | {Role.FILLER, Role.ARTICLE, Role.POSSESSIVE, Role.NUMBER_SIGN, Role.EARLIER}
 TERMS = frozenset({Role.AMOUNT, Role.ID})
 UNITS = frozenset({Role.CURRENCY, Role.FOREIGN, Role.VAGUE_CURRENCY})
+LATENT = frozenset({Role.NAME, Role.OPENER, Role.AGAIN, Role.LACK, Role.PAID})  # These leave a word free.
 CLUES = frozenset({Role.CONTACT, Role.REFERENCE, Role.DAY})
 
 
@@ -168,7 +179,7 @@ class Token:
     @property
     def is_free(self) -> bool:
         """A word that the grammar has no use for: a name, or a word of a reason."""
-        return bool(self.text) and (not self.roles or self.roles.keys() == {Role.NAME})
+        return bool(self.text) and self.roles.keys() <= LATENT
 
     @property
     def is_address(self) -> bool:

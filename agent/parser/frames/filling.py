@@ -56,7 +56,7 @@ def _judge(draft: Draft, piece: Piece, *, is_between: bool) -> None:
         _add_loose_currency(draft, piece)
     elif not tool.writes:
         is_a_filter = word.has(Role.CHOICE) and Slot.ID not in tool.takes and not word.has(Role.NOUN, Role.VERB)
-        draft.has_unread_words |= is_a_filter or not word.has(*_HARMLESS_IN_A_READ)
+        draft.has_unread_words |= is_a_filter or not word.has(*_HARMLESS_IN_A_READ, Role.WHETHER)
     elif (
         word.has(Role.VERB)
         and not word.has(*GLUE)

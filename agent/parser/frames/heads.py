@@ -26,7 +26,7 @@ def head_of(tokens: Sequence[Token], clause: range, *, around: set[str], latest:
     """`around` is what the rest of the message holds, and `latest` the noun that "it" may stand for."""
     words = tokens[clause.start : clause.stop]
     verb = _verb(words)
-    if verb is None:
+    if verb is None or (words[0].has(Role.WHETHER) and words[verb].has(Role.PAID)):  # "Did Priya pay?"
         return None
     others = [*words[:verb], *words[verb + 1 :]]
     held = features(others) | features([words[verb].without(Role.NOUN, Role.CAUSE, Role.DEED)]) - {"+name"}

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from agent.parser.amounts import group_numbers
 from agent.parser.lexicon import Entry, frame_lexicon
 from agent.parser.scanner import kind_of
-from agent.parser.tokens import LINKS, UNITS, Role, Token, any_has, as_typed, at, merge, skip
+from agent.parser.tokens import LATENT, LINKS, UNITS, Role, Token, any_has, as_typed, at, merge, skip
 
 # How far a boundary parts its sides.
 DASH, COMMA, STOP, AND = 1, 2, 3, 4
@@ -17,7 +17,7 @@ _BRACKETS = {"(", ")"}
 _CAPTURE_ID_LENGTH = 17
 _MOST_PARTS_OF_A_CODE = 12
 _CODE = re.compile(r"#?\w[\w/.-]*")
-_IN_A_NAME = {Role.CAUSE, Role.DEED, Role.NAME, Role.NARRATIVE}
+_IN_A_NAME = LATENT | {Role.CAUSE, Role.DEED, Role.NARRATIVE}
 _NEVER_IN_A_NAME = (
     *NOT_NOW,
     *LINKS,
