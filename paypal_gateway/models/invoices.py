@@ -10,12 +10,14 @@ from paypal_gateway.models.base import Priced, Referenced
 
 class Invoice(Referenced, Priced):
     DRAFT = "DRAFT"
-    UNPAID = frozenset({"SENT", "UNPAID", "PARTIALLY_PAID"})
+    PARTLY_PAID = "PARTIALLY_PAID"
+    CLEARING = "PAYMENT_PENDING"
+    UNPAID = frozenset({"SENT", "UNPAID", PARTLY_PAID})
     PAID = frozenset({"PAID", "MARKED_AS_PAID", "PARTIALLY_REFUNDED", "REFUNDED", "MARKED_AS_REFUNDED"})
     CANCELLED = "CANCELLED"
     DELETED = "DELETED"  # Our word: PayPal only forgets the draft.
     UNSENT = frozenset({DRAFT, "SCHEDULED"})
-    OPEN = UNSENT | UNPAID | {"PAYMENT_PENDING"}
+    OPEN = UNSENT | UNPAID | {CLEARING}
 
     number = models.TextField(blank=True)
     description = models.TextField(blank=True)

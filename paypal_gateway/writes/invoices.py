@@ -2,6 +2,8 @@
 
 from datetime import date
 
+from django.utils import timezone
+
 from merchants.money import Money
 from paypal_gateway.client import Request
 from paypal_gateway.invoice_numbers import number_for
@@ -15,8 +17,12 @@ def create_invoice(
 ) -> Request:
     """A draft. PayPal ignores the request id here, but refuses a second invoice with the same number."""
     term = due_date and {"term_type": "DUE_ON_DATE_SPECIFIED", "due_date": due_date.isoformat()}
+    # PayPal refuses a due date before the invoice's own, and its day may be ahead of the shop's.
+    dated = due_date.isoformat() if due_date and due_date < timezone.now().date() else None
     body = {
-        "detail": filled(invoice_number=number_for(reference), currency_code=amount.currency, payment_term=term),
+        "detail": filled(
+            invoice_number=number_for(reference), invoice_date=dated, currency_code=amount.currency, payment_term=term
+        ),
         "primary_recipients": [{"billing_info": {"email_address": recipient}}],
         "items": [{"name": description, "quantity": "1", "unit_amount": money(amount)}],
     }

@@ -1,3 +1,0 @@
-"""Subscriptions."""
-
-TOOLS = ()
