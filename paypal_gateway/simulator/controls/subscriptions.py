@@ -1,16 +1,21 @@
-"""The buyer's approval of a subscription, from its page or from a script, and its renewals."""
+"""A subscription made elsewhere, the buyer's approval of one from its page or from a script, and renewals."""
 
+from dataclasses import replace
 from html import escape
 from typing import Literal
 
-from ..api.plans import Plan
+from .. import ids
+from ..api.plans import Cycle, Plan, PlanRequest
+from ..api.products import Product
 from ..api.subscription_state import BUYER_PAGE, Subscription, bill, move, record
 from ..call import Call
 from ..errors import unprocessable
-from ..inputs import read_body
+from ..inputs import ShortText, read_body
 from ..messages import Response, json_response
+from ..money import parse_money
+from ..records import Account
 from ..routing import Routes
-from .fields import Approval, Notifying
+from .fields import Approval, Backdatable, Notifying
 from .pages import button, page, way_back
 
 routes = Routes()
@@ -18,6 +23,38 @@ routes = Routes()
 
 class Renewal(Notifying):
     outcome: Literal["complete", "fail"] = "complete"
+
+
+class OutsideSubscription(Approval, Backdatable):
+    account: str
+    product: ShortText
+    plan: ShortText
+    amount: str
+    currency: str
+
+
+@routes.control("POST /_sim/subscriptions")
+def make_subscription(call: Call) -> Response:
+    """A product, its monthly plan and one subscriber, who has paid every month since."""
+    asked = read_body(call.request, OutsideSubscription)
+    then = replace(call, now=asked.moment(call))
+    plan = _monthly_plan(then, asked)
+    subscription = Subscription(
+        id=ids.subscription_id(),
+        account=plan.account,
+        created_at=then.now,
+        updated_at=then.now,
+        status_changed_at=then.now,
+        paid_until=then.now,
+        plan_id=plan.id,
+        custom_id=None,
+        subscriber_email=None,
+        return_url=None,
+    )
+    _approve(then, subscription, asked)
+    while subscription.paid_until <= call.now:
+        bill(replace(call, now=subscription.paid_until), subscription, asked.payer(), notify=asked.notify)
+    return json_response({"product_id": plan.asked.product_id, "plan_id": plan.id, "subscription_id": subscription.id})
 
 
 @routes.control("POST /_sim/subscriptions/{subscription_id}/approve")
@@ -71,3 +108,24 @@ def _approve(call: Call, subscription: Subscription, asked: Approval) -> str | N
     subscription.payer, subscription.paid_until = asked.payer(subscription.subscriber_email), call.now
     move(call, subscription, "ACTIVE", notify=asked.notify)
     return bill(call, subscription, subscription.payer, notify=asked.notify)
+
+
+def _monthly_plan(call: Call, asked: OutsideSubscription) -> Plan:
+    account, product_id = call.fetch(Account, asked.account).id, ids.product_id()
+    price = parse_money(asked.amount, asked.currency, field="amount")
+    shown = {"id": product_id, "name": asked.product, "type": "PHYSICAL"}
+    call.store.save(Product(id=f"{account} {product_id}", account=account, created_at=call.now, shown=shown))
+    cycle = {
+        "frequency": {"interval_unit": "MONTH"},
+        "tenure_type": "REGULAR",
+        "sequence": 1,
+        "total_cycles": 0,
+        "pricing_scheme": {"fixed_price": price.wire()},
+    }
+    terms = PlanRequest.model_validate(
+        {"product_id": product_id, "name": asked.plan, "billing_cycles": [cycle], "payment_preferences": {}}
+    )
+    cycles = [Cycle(terms.billing_cycles[0], price)]
+    plan = Plan(id=ids.plan_id(), account=account, created_at=call.now, asked=terms, cycles=cycles)
+    call.store.save(plan)
+    return plan

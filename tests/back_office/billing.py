@@ -1,0 +1,44 @@
+"""What the tests of invoices, subscriptions and questions share."""
+
+from approvals.catalogue import READ_TOOLS
+from merchants.wording import render
+from tests.workers import work
+
+
+def done(cast, tool, *, ends="succeeded", **arguments):
+    """The clerk asks, and the manager approves if need be."""
+    action = cast.clerk.propose(tool, **arguments)
+    work()
+    if cast.clerk.sees(action)["state"] == "pending_approval":
+        cast.manager.does("approve", action)
+        work()
+    action = cast.clerk.sees(action)
+    assert action["state"] == ends, action
+    return action
+
+
+def refusal(cast, tool, **arguments):
+    (reason,) = done(cast, tool, ends="denied", **arguments)["reasons"]
+    return reason["message"]
+
+
+def read(cast, tool, **arguments):
+    response = cast.clerk.post(f"tools/{tool}", arguments)
+    assert response.status_code == 200, response.content
+    return response.json()
+
+
+def answer(cast, tool, **arguments):
+    result = read(cast, tool, **arguments)
+    with cast.scope():
+        return render(READ_TOOLS[tool].sentence(result))
+
+
+def page(cast, path):
+    response = cast.clerk.browser().get(f"/s/{cast.shop.pk}/{path}")
+    assert response.status_code == 200
+    return response.content.decode()
+
+
+def usd(amount):
+    return {"amount": amount, "currency": "USD"}
