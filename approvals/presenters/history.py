@@ -30,6 +30,8 @@ SENTENCES: dict[str, StrOrPromise] = {
     "shop.created": _("The shop was opened."),
     "member.added": _("{name} joined the shop. Role: {role}."),
     "payee.listed": _("{name} was listed as a payee."),
+    "payee.changed": _("The payee {name} was changed."),
+    "payee.removed": _("{name} was taken off the payee list."),
     "token.created": _("An API token was made for {name}."),
     "connection.made": _("The shop was connected to PayPal. Environment: {environment}."),
     "policy.activated": _("Version {version} of the policy was activated by {who}."),
