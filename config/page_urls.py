@@ -5,7 +5,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from agent import views as agent
-from approvals.views import actions, areas, asking, files, lists, pay_runs
+from approvals.views import actions, areas, asking, checkouts, files, lists, pay_runs, payouts
 from audit import views as audit
 from config.views import entrance, status
 from merchants import views as merchants
@@ -26,6 +26,7 @@ _in_a_shop = [
     path("cards", lists.cards, name="cards"),
     path("actions/<uuid:action_id>", actions.action, name="action"),
     path("actions/<uuid:action_id>/history", actions.history, name="action_history"),
+    path("actions/<uuid:action_id>/renew", checkouts.renew, name="renew"),
     path("payments", payments.payments, name="payments"),
     path("payments/<slug:capture_id>", payments.payment, name="payment"),
     path("more", areas.menu, name="more"),
@@ -33,6 +34,7 @@ _in_a_shop = [
     path("records/<slug:area>/<slug:record_id>", areas.detail, name="record"),
     *asking.urlpatterns,
     *pay_runs.urlpatterns,
+    *payouts.urlpatterns,
     *files.urlpatterns,
     path("audit", audit.log, name="audit"),
     path("audit/export.jsonl", audit.export_jsonl, name="export_jsonl"),

@@ -41,7 +41,8 @@ _NOTHING_LEFT = phrase(
     "check.nothing_left", _("Nothing of this payment is left to refund. Check whether you meant another one.")
 )
 _DISPUTED = phrase(
-    "check.disputed", _("This payment has an open dispute. Answer it in PayPal, or ask again once it is closed.")
+    "check.disputed",
+    _("This payment has an open dispute. To refund it, make an offer or accept the claim on the dispute's page."),
 )
 _DISPUTES_HIDDEN = phrase(
     "check.disputes_hidden",
