@@ -6,8 +6,7 @@ from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from enum import StrEnum
 
 from merchants.money import Money
-from policy.vocabulary import Fact as Fact
-from policy.vocabulary import Facts as Facts
+from policy.vocabulary import Facts
 
 
 class Decision(StrEnum):

@@ -20,7 +20,8 @@ from paypal_gateway.client import Json, PayPal, Request
 from paypal_gateway.mirror import Row
 from paypal_gateway.models import Connection, Mirrored
 from paypal_gateway.selectors import mirrored
-from policy.language import Decision, Fact, Facts
+from policy.language import Decision
+from policy.vocabulary import Fact, Facts
 
 A = TypeVar("A", bound=Arguments)
 W = TypeVar("W", bound=WriteArguments)
