@@ -2,11 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 
 from approvals.models import Action, Movement
 from approvals.states import State
 from merchants.money import Money
 from paypal_gateway.models import Payment, Refund
+
+# The tools for which PayPal makes a refund by itself, in a dispute.
+CLAIM, OFFER = "accept_dispute_claim", "make_dispute_offer"
+_CLOCKS_DIFFER_BY = timedelta(seconds=30)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,14 +71,36 @@ def _is_on(payment: Payment, row: Movement | Refund) -> bool:
 
 def _balance(payment: Payment, movements: list[Movement], refunds: list[Refund], leaving_out: Action | None) -> Balance:
     counting = [movement for movement in movements if movement.state in Movement.COUNTING]
-    # A refund that one of our movements stands for is counted through that movement, and so only once.
-    references = {movement.action.reference for movement in counting}
-    refund_ids = {movement.action.paypal_id for movement in counting}
+    actions = [movement.action for movement in counting] + ([leaving_out] if leaving_out else [])
+    # An accepted claim ends its dispute's offer, so only one of the two can be paid.
+    claimed = {action.arguments.get("dispute_id") for action in actions if action.tool == CLAIM}
+    ours = [m for m in counting if not (m.action.tool == OFFER and m.action.arguments.get("dispute_id") in claimed)]
     return Balance(
         payment=payment,
-        ours=[movement for movement in counting if movement.action != leaving_out],
+        ours=[movement for movement in ours if movement.action != leaving_out],
         waiting=[m for m in movements if m.action.state == State.PENDING_APPROVAL and m.action != leaving_out],
-        outside=[
-            refund for refund in refunds if refund.invoice_id not in references and refund.paypal_id not in refund_ids
-        ],
+        outside=_made_outside(refunds, counting),
+    )
+
+
+def _made_outside(refunds: list[Refund], counting: list[Movement]) -> list[Refund]:
+    """A refund that one of our movements stands for is counted through that movement, and so only once."""
+    references = {movement.action.reference for movement in counting}
+    refund_ids = {movement.action.paypal_id for movement in counting}
+    outside = [one for one in refunds if one.invoice_id not in references and one.paypal_id not in refund_ids]
+    unmatched = references - {refund.invoice_id for refund in refunds}
+    for movement in counting:
+        if movement.action.tool in {CLAIM, OFFER} and movement.action.reference in unmatched:
+            its = next((refund for refund in outside if _could_follow(refund, movement)), None)
+            outside = [refund for refund in outside if refund != its]
+    return outside
+
+
+def _could_follow(refund: Refund, movement: Movement) -> bool:
+    """PayPal never names the refund of a dispute, and may leave our reference off it."""
+    return (
+        movement.sent_at is not None
+        and refund.amount == movement.amount
+        and refund.created_at >= movement.sent_at - _CLOCKS_DIFFER_BY
+        and f"refund:{refund.paypal_id}" not in movement.action.observations
     )

@@ -41,3 +41,14 @@ outcome_in_words = code_words(
         "NONE": _("closed without a decision"),
     },
 )
+EVIDENCE_LABELS = {
+    "PROOF_OF_FULFILLMENT": _("Proof of shipment"),
+    "PROOF_OF_REFUND": _("Proof of a refund"),
+    "PROOF_OF_DELIVERY_SIGNATURE": _("Signature on delivery"),
+    "PROOF_OF_RECEIPT_COPY": _("Copy of the receipt"),
+    "RETURN_POLICY": _("Return policy"),
+    "BILLING_AGREEMENT": _("Billing agreement"),
+    "ITEM_DESCRIPTION": _("The item's description"),
+    "OTHER": _("Other evidence"),
+}
+evidence_in_words = code_words("dispute_evidence", EVIDENCE_LABELS)

@@ -29,7 +29,7 @@ _SENTENCE = phrase("create_shipment_tracking", _("Add tracking to payment {captu
 _SHIPMENT = phrase("get_shipment_tracking", _("The shipment of payment {id}: {status}."))
 _UNTRACKED = phrase(
     "get_shipment_tracking.none",
-    _("No tracking is known for payment {id}. If some was just added elsewhere, ask again in a moment."),
+    _("No tracking is known for payment {id}. If some was added elsewhere, ask again in a moment."),
 )
 _LISTED = phrase("list_shipment_tracking", _("Payments with tracking: {count}."))
 _UNKNOWN = phrase("check.no_payment_to_track", _("This shop has no payment {capture_id}. Check the id."))

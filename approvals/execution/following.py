@@ -2,6 +2,7 @@
 
 from django.apps import apps
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 from approvals import phrases
 from approvals.announcements import tell
@@ -19,15 +20,18 @@ from audit import chain
 from audit.chain import system
 from audit.selectors import entries
 from merchants.errors import NotAllowed
-from merchants.models import Shop
+from merchants.models import Notification, Shop
 from merchants.notifications import notify
 from merchants.roles import Permission
 from merchants.selectors import members_who_can, owners
-from paypal_gateway.models import Order, Payment, Refund
+from merchants.wording import phrase
+from paypal_gateway.dispute_words import reason_in_words
+from paypal_gateway.models import Dispute, Order, Payment, Refund, Shipment
 from paypal_gateway.selectors import mirrored
 from paypal_gateway.sync.watching import read_soon
 
 _OUTSIDE_REFUND = "refund.made_outside"
+_NEW_DISPUTE = phrase("news.dispute", _("A buyer has opened a dispute over {amount}: {reason}."))
 
 
 def follow_mirror(shop: Shop, subject: str) -> None:
@@ -40,6 +44,8 @@ def follow_mirror(shop: Shop, subject: str) -> None:
             tool.follow(row)
         if isinstance(row, Refund):
             _follow_refund(row)
+        elif isinstance(row, Dispute):
+            _follow_dispute(row)
         elif isinstance(row, Order) and row.status == "APPROVED" and row.connection.is_active:
             _collect(row)
 
@@ -65,6 +71,24 @@ def _follow_refund(refund: Refund) -> None:
             path=reverse("payment", args=[refund.shop_id, refund.capture_id]),
         )
         _match_restricted(refund)
+
+
+def _follow_dispute(dispute: Dispute) -> None:
+    connection = dispute.connection
+    path = reverse("record", args=[dispute.shop_id, "disputes", dispute.paypal_id])
+    if dispute.is_open and not Notification.objects.filter(path=path, message__phrase=_NEW_DISPUTE.key).exists():
+        message = _NEW_DISPUTE(amount=dispute.amount, reason=reason_in_words(dispute.reason or "OTHER"))
+        notify(members=members_who_can(Permission.READ), message=message, path=path)
+        if dispute.capture_id:
+            # What an answer needs. Nothing else would bring in tracking that another app added.
+            read_soon(connection, Shipment, dispute.capture_id)
+            read_soon(connection, Payment, dispute.capture_id)
+    if not dispute.is_open and dispute.capture_id:
+        read_soon(connection, Payment, dispute.capture_id)
+    # A refund that passed for an offer's is an outside one after all, if that offer has come to nothing.
+    since = max(dispute.created_at, connection.created_at)
+    for refund in Refund.objects.filter(connection=connection, capture_id=dispute.capture_id, created_at__gte=since):
+        _follow_refund(refund)
 
 
 def _match_restricted(refund: Refund) -> None:

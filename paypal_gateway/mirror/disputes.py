@@ -35,8 +35,8 @@ def _detail(dispute: wire.Dispute) -> dict[str, Any]:
     requested = [one.evidence_type for one in dispute.evidences if one.source == "REQUESTED_FROM_SELLER"]
     return {
         "buyer_name": dispute.buyer_name or "",
-        "messages": [_entry(one.posted_by, one.time_posted, one.content) for one in dispute.messages],
-        "offers": [_offer(offer) for offer in dispute.offers],
+        "messages": _in_order([_entry(one.posted_by, one.time_posted, one.content) for one in dispute.messages]),
+        "offers": _in_order([_offer(offer) for offer in dispute.offers]),
         "evidence": [_evidence(one) for one in dispute.evidences if not one.source.startswith("REQUESTED_")],
         "requested_evidence": list(dict.fromkeys(requested)),
         "allowed_actions": [action for action in DisputeAction.values if action in offered],
@@ -46,6 +46,13 @@ def _detail(dispute: wire.Dispute) -> dict[str, Any]:
         "outcome": dispute.outcome or "",
         "refunded_minor": refunded.minor if refunded and refunded.currency == currency else None,
     }
+
+
+def _in_order(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Oldest first, which PayPal does not promise."""
+    if not all(entry["at"] for entry in entries):
+        return entries
+    return sorted(entries, key=lambda entry: datetime.fromisoformat(entry["at"]))
 
 
 def _offer(offer: wire.DisputeOffer) -> dict[str, Any]:

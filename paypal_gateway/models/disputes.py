@@ -1,6 +1,7 @@
 """Disputes."""
 
 from datetime import datetime, timedelta
+from itertools import dropwhile
 from typing import Any
 
 from django.db import models
@@ -66,14 +67,28 @@ class Dispute(Priced):
         """What an accepted claim leaves behind, though PayPal's own ruling leaves the same."""
         return self.status == self.CLOSED and self.outcome in {"RESOLVED_BUYER_FAVOUR", "ACCEPTED"}
 
+    @property
+    def ended_without_a_claim(self) -> bool:
+        """Certainly not by an accepted claim: the shop paid nothing, or the buyer took an offer."""
+        unpaid = {"RESOLVED_SELLER_FAVOUR", "DENIED", "CANCELED_BY_BUYER", "RESOLVED_WITH_PAYOUT"}
+        took_an_offer = any(offer["event"] == "ACCEPTED" for offer in self.offers[-1:])
+        return not self.is_open and (self.outcome in unpaid or took_an_offer)
+
+    @property
+    def awaits_evidence(self) -> bool:
+        has_given_some = any(entry["by"] == self.SHOP for entry in self.evidence)
+        return DisputeAction.PROVIDE_EVIDENCE in self.allowed_actions and not has_given_some
+
     # PayPal has no key for a dispute's actions, so one is known by its content and by when it was first sent.
 
     def has_message(self, text: str, *, since: datetime) -> bool:
         return bool(self._ours(self.messages, text, since))
 
-    def has_offer(self, amount: Money, note: str, *, since: datetime) -> bool:
-        ours = self._ours(self.offers, note, since)
-        return any((offer["event"], offer["amount"]) == ("PROPOSED", str(amount)) for offer in ours)
+    def events_from_offer(self, amount: Money, *, skipping: int) -> list[str]:
+        """The shop's first offer of this amount after so many steps, and all that followed. Empty if there is none."""
+        steps, wanted = self.offers[skipping:], (self.SHOP, "PROPOSED", str(amount))
+        from_ours = dropwhile(lambda step: (step["by"], step["event"], step["amount"]) != wanted, steps)
+        return [step["event"] for step in from_ours]
 
     def has_evidence(self, evidence_type: str, notes: str | None, *, since: datetime) -> bool:
         return any(entry["type"] == evidence_type for entry in self._ours(self.evidence, notes or "", since))

@@ -10,14 +10,17 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
+from approvals.access import tools_for
+from approvals.areas.tracking import trackers_shown
 from approvals.catalogue.payments import GetCapture
+from approvals.catalogue.tracking import CreateShipmentTracking
 from approvals.presenters.payments import sales_of
 from approvals.reading import read_or_look_up
 from merchants.errors import Invalid, NotFound
 from merchants.pages import ShopRequest, shop_page
 from merchants.text import fold, storable
 from paypal_gateway.connections import active_connection
-from paypal_gateway.models import Connection, Payment
+from paypal_gateway.models import Connection, Payment, Shipment
 from paypal_gateway.search import find_payments
 from paypal_gateway.search.finding import MOST_RESULTS
 from paypal_gateway.selectors import mirrored
@@ -50,7 +53,13 @@ def payment(request: ShopRequest, capture_id: str) -> HttpResponse:
     form = RefundForm(request.POST or None, member=request.member, payment=found)
     if action := form.submit():
         return redirect(action)
-    context = {"sale": sales_of([found])[0], "form": form}
+    shipment = mirrored(Shipment, found.connection, found.paypal_id)
+    context = {
+        "sale": sales_of([found])[0],
+        "form": form,
+        "trackers": trackers_shown(shipment.trackers if shipment else []),
+        "may_track": any(tool.name == CreateShipmentTracking.name for tool in tools_for(request.member)),
+    }
     return render(request, "paypal_gateway/payment.html", context, status=form.status)
 
 

@@ -59,11 +59,12 @@ def test_a_new_message_is_polled_though_the_status_stays(gateway, candles, dispu
 
 
 def test_an_accepted_offer_shows_what_was_refunded(gateway, candles, dispute):
-    sent_at, reference = timezone.now(), new_reference()
+    reference = new_reference()
     terms = {"amount": usd("15.00"), "note": "Sorry"}
     offered = act(gateway, writes.make_dispute_offer(dispute_id=dispute.paypal_id, reference=reference, **terms))
-    assert offered.has_offer(**terms, since=sent_at)
-    assert not offered.has_offer(usd("16.00"), "Sorry", since=sent_at)
+    assert offered.events_from_offer(usd("15.00"), skipping=0) == ["PROPOSED"]
+    assert not offered.events_from_offer(usd("16.00"), skipping=0)
+    assert not offered.events_from_offer(usd("15.00"), skipping=1)
     assert (offered.refunded, offered.ended_with_refund) == (None, False)
 
     refund_id = candles.paypal.answer_offer(dispute.paypal_id, "accept")

@@ -24,7 +24,7 @@ _UNRECOGNISED = gettext_lazy(
 )
 _REPLIES = {
     NOT_RECEIVED: gettext_lazy(
-        "We are sorry that your order has not reached you. Please confirm your delivery address, so we can look into it."
+        "We are sorry that your order has not reached you. Please confirm your address, so we can look into it."
     ),
     NOT_AS_DESCRIBED: gettext_lazy(
         "We are sorry that it was not what you expected. Please send us a photo, and tell us what is different."
