@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
+from uuid import UUID
 
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
@@ -19,6 +20,7 @@ from merchants.money import Money
 from merchants.wording import Message
 from paypal_gateway.models import PayoutItem
 from paypal_gateway.phrases import status_in_words
+from paypal_gateway.refusals import hint_for
 from policy.language import Decision
 
 MOST_ON_A_CARD = 5
@@ -33,11 +35,6 @@ _FLAGS = {
     "other_category": _("Another category was named"),
     "unlisted": _("Not on the payee list"),
 }
-_WHY = {
-    "RECEIVER_UNREGISTERED": _("Nobody has a PayPal account at this address yet."),
-    "RECEIVER_UNCONFIRMED": _("The payee has to confirm this address at PayPal."),
-    "RECEIVER_ACCOUNT_LOCKED": _("The payee's PayPal account is locked or closed."),
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,7 +44,7 @@ class Standing:
     payout_item_id: str
     status: Message
     tone: str
-    why: StrOrPromise
+    why: Message | None
     transaction_id: str
     can_be_cancelled: bool
 
@@ -98,12 +95,32 @@ class Batch:
     paid_again_url: str
 
 
-def batch_of(action: Action) -> Batch:
-    items, retry, currency = items_of(action), retry_of(action), action.arguments["currency"]
+def batches_of(actions: Sequence[Action]) -> dict[UUID, Batch]:
+    directory, judged = Directory(), _facts_of(actions)
+    return {action.pk: _batch(action, _items(action, directory, judged[action.pk])) for action in actions}
+
+
+def items_of(action: Action) -> list[Item]:
+    return _urgent_first(_items(action, Directory(), _facts_of([action])[action.pk]))
+
+
+def _urgent_first(items: list[Item]) -> list[Item]:
+    return sorted(items, key=lambda item: item.urgency, reverse=True)
+
+
+def _facts_of(actions: Sequence[Action]) -> dict[UUID, dict[int, Any]]:
+    """By position, as the latest decision left them."""
+    judged: dict[UUID, dict[int, Any]] = {action.pk: {} for action in actions}
+    for pk, position, facts in Movement.objects.filter(action__in=actions).values_list("action", "position", "facts"):
+        judged[pk][position] = facts
+    return judged
+
+
+def _batch(action: Action, items: list[Item]) -> Batch:
+    retry, currency = retry_of(action), action.arguments["currency"]
     again = retry.items if retry else []
-    urgent = sorted(items, key=lambda item: item.urgency, reverse=True)
     return Batch(
-        items=items if len(items) <= MOST_ON_A_CARD else urgent[:MOST_ON_A_CARD],
+        items=items if len(items) <= MOST_ON_A_CARD else _urgent_first(items)[:MOST_ON_A_CARD],
         count=len(items),
         flagged=sum(bool(item.codes) for item in items),
         receipt=_receipt(shown, currency) if (shown := _shown_by_paypal(action)) else None,
@@ -113,10 +130,8 @@ def batch_of(action: Action) -> Batch:
     )
 
 
-def items_of(action: Action) -> list[Item]:
-    """What was found is as the latest decision left it."""
-    arguments, directory = PayoutArguments.read(action.arguments), Directory()
-    judged = dict(Movement.objects.filter(action=action).values_list("position", "facts"))
+def _items(action: Action, directory: Directory, judged: dict[int, Any]) -> list[Item]:
+    arguments = PayoutArguments.read(action.arguments)
     at_paypal = {item["position"]: standing_of(item) for item in _shown_by_paypal(action)}
     items = []
     for position, (asked, amount) in enumerate(zip(arguments.items, arguments.amounts, strict=True)):
@@ -152,7 +167,7 @@ def standing_of(item: dict[str, Any]) -> Standing:
         payout_item_id=item["payout_item_id"],
         status=status_in_words("PAID" if status == PayoutItem.PAID else status),
         tone="good" if status == PayoutItem.PAID else "bad" if status in PayoutItem.VOID else "wait",
-        why=_WHY.get(item["error"], item["error"] or ""),
+        why=hint_for(item["error"]) if item["error"] and status != PayoutItem.PAID else None,
         transaction_id=(item["transaction_id"] or "") if status == PayoutItem.PAID else "",
         can_be_cancelled=status == PayoutItem.UNCLAIMED,
     )

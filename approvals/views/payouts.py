@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -19,12 +20,15 @@ from audit import chain
 from merchants.pages import ShopRequest, shop_page
 from merchants.services import logging_refusals
 
+PAGE_SIZE = 100
+
 
 @require_safe
 @shop_page()
 def items(request: ShopRequest, action_id: UUID) -> HttpResponse:
     batch = _batch(action_id)
-    context = {"action": batch, "sentence": sentence_of(batch), "items": items_of(batch)}
+    page = Paginator(items_of(batch), PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {"action": batch, "sentence": sentence_of(batch), "page": page}
     return render(request, "areas/payouts/all.html", context)
 
 

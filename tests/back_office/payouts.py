@@ -29,3 +29,9 @@ def item(recipient, amount, invoice_ref=None, **more):
 
 def pay(person, *items):
     return person.propose("create_payout", currency="USD", items=list(items))
+
+
+def page(person, path):
+    response = person.browser().get(f"/s/{person.member.shop_id}/{path}")
+    assert response.status_code == 200
+    return response.content.decode()
