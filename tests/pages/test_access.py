@@ -8,11 +8,13 @@ from copy import deepcopy
 from http.cookies import SimpleCookie
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 from merchants.models import User
+from tests.back_office.disputes import PDF, upload
 from tests.workers import work
 
 SIGN_IN = "sign in"
@@ -59,6 +61,7 @@ EXPECTED = {
     f"GET {SHOP}payments":                                  (200, 200, 200, 404, SIGN_IN),
     f"GET {SHOP}payments/<slug:capture_id>":                (200, 200, 200, 404, SIGN_IN),
     f"POST {SHOP}payments/<slug:capture_id>":               (302, 302, 302, 404, SIGN_IN),
+    f"GET {SHOP}files/<slug:sha256>":                       (200, 200, 200, 404, SIGN_IN),
     f"GET {SHOP}audit":                                     (200, 200, 200, 404, SIGN_IN),
     f"POST {SHOP}audit":                                    (200, 200, 200, 404, SIGN_IN),
     f"GET {SHOP}audit/export.jsonl":                        (403, 403, 200, 404, SIGN_IN),
@@ -85,6 +88,7 @@ EXPECTED = {
     f"GET {API}tools":                                      (200, 200, 200, 200, 401),
     f"GET {API}tools/<slug:name>":                          (200, 200, 200, 404, 401),
     f"POST {API}tools/<slug:name>":                         (200, 200, 200, 404, 401),
+    f"POST {API}files":                                     (201, 201, 201, 201, 401),
     f"POST {API}chat":                                      (202, 202, 202, 202, 401),
     f"GET {API}chat/<uuid:turn_id>":                        (200, 404, 404, 404, 401),
     f"GET {API}policy":                                     (200, 200, 200, 200, 401),
@@ -129,6 +133,7 @@ class World:
             "conversation_id": turn["conversation"],
             "turn_id": turn["id"],
             "name": "get_capture",
+            "sha256": upload(cast.clerk, "receipt.pdf", PDF).json()["sha256"],
         }
         self.fields = {
             "email": cast.owner.member.user.email,
@@ -157,7 +162,9 @@ class World:
         self.client.cookies = deepcopy(self.sessions[person]) if person and not is_api else SimpleCookie()
         headers = {"Authorization": f"Bearer {person.token}", "Idempotency-Key": "one"} if person and is_api else {}
         with undone():
-            if is_api and method != "GET":
+            if (method, route) == ("POST", f"{API}files"):
+                response = send(path, {"file": SimpleUploadedFile("receipt.pdf", PDF)}, headers=headers)
+            elif is_api and method != "GET":
                 body = self.bodies.get(route.removeprefix(API), {})
                 response = send(path, body, "application/json", headers=headers)
             else:
