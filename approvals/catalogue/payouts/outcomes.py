@@ -46,8 +46,8 @@ def outcome_of(payout: Payout, arguments: PayoutArguments) -> Outcome:
     items = list(payout.items.order_by("position", "pk"))
     result = documents.common(payout) | {"payout_batch_id": payout.paypal_id, "items": list(map(item_summary, items))}
     if found := _mismatch(payout, items, arguments):
-        notice = phrases.MISMATCH(found=found)
-        return Outcome(state=State.UNCERTAIN, paypal_id=payout.paypal_id, result=result, notice=notice)
+        mismatch = phrases.MISMATCH(found=found)
+        return Outcome(state=State.UNCERTAIN, paypal_id=payout.paypal_id, result=result, notice=mismatch)
 
     void = [item for item in items if item.status in PayoutItem.VOID]
     state, notice = _standing(payout, items, void, arguments)
