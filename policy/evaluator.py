@@ -27,6 +27,7 @@ class Spent(Item):
 
     request: str
     at: datetime | None  # None while it is reserved but unsent, when it counts in every window.
+    times: int = 1  # It stands for this many requests that are alike.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,7 +98,7 @@ def usage(limit: Limit, spent: Iterable[Spent], *, now: datetime, zone: tzinfo) 
         bucket, end = _bucket(limit, item), limit.window.end_for(item.at or now, zone)
         if end > now and (limit.max or (bucket, item.request) not in counted):
             counted.add((bucket, item.request))
-            weights.setdefault(bucket, []).append((end, _weight(limit, item)))
+            weights.setdefault(bucket, []).append((end, _weight(limit, item) * item.times))
     return {bucket: sorted(found) for bucket, found in weights.items()}
 
 

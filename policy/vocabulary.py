@@ -14,6 +14,7 @@ Facts = Mapping[str, Value]
 EFFECTS = frozenset({"refund", "payout"})
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 MINUTES_A_DAY = 24 * 60
+MOST_ITEMS = 1000  # In one request.
 PERCENT = 100  # A share is counted in hundredths of a percent.
 
 
@@ -43,6 +44,8 @@ PAYEE_LISTED = Fact("payee_listed", "flag")
 HAS_INVOICE_REF = Fact("has_invoice_ref", "flag")
 CATEGORY = Fact("category", "choice")
 MERCHANT_CATEGORY_CODE = Fact("merchant_category_code", "choice")
+
+OF_THE_WHOLE_REQUEST = frozenset(fact.name for fact in (AMOUNT, *OF_EVERY_REQUEST))  # Its items agree on these.
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@ from datetime import UTC, tzinfo
 from itertools import product
 
 from merchants.money import EXPONENTS
+from policy.analysis.contest import Contest
 from policy.analysis.demands import Cap, Demand, Layout, Step, demands
 from policy.analysis.findings import Change, Direction, Example, SettingChange, Undecided, Unlisted, VerdictChange
 from policy.analysis.requests import request_in
-from policy.analysis.space import Box, Budget, Space, TooIntricate
-from policy.analysis.spending import Contest
+from policy.analysis.space import Box, Budget, Kind, Space, TooIntricate
 from policy.language import Policy, Rule
-from policy.vocabulary import REQUESTER, Vocabulary
+from policy.vocabulary import OF_THE_WHOLE_REQUEST, REQUESTER, Vocabulary
 
 _MOST_LISTED = 25
 # By its name in the YAML: the Policy's field, and whether more of it is looser.
@@ -103,36 +103,43 @@ class _Search:
         self, space: Space, step: Step, other: Step, above: list[Box], lax: Layout
     ) -> Iterator[Example | None]:
         """With nothing spent before, when the limits of `lax` are at their loosest."""
-        for _, caps in _by_demand(step.demands - other.demands, lax):
-            per_payee = (cap.allowed for cap in caps if cap.limit.max and cap.limit.per == "payee")
-            sizes = sorted(set(per_payee), reverse=True)
-            for too_much in dict.fromkeys([tuple(c.too_much for c in caps), tuple(c.surely_too_much for c in caps)]):
-                for piece in space.outside(step.box & other.box, [*above, *too_much]):
-                    if request := request_in(space, piece):
-                        for items in (request.items(), *(request.items(each_at_most=size) for size in sizes)):
-                            yield Example(items=items, telling=request.telling)
+        both = step.box & other.box
+        for demand, caps in _by_demand(step.demands - other.demands, lax):
+            for piece in space.outside(both, [*above, *(cap.too_much for cap in caps)]):
+                if (request := request_in(space, piece)) and (items := request.items()):
+                    yield Example(items=items, telling=request.telling)
+            # A batch may fit where one item is too much, or where its items cannot all be alike.
+            for kind in (kind for kind in space.kinds_in(both) if kind.is_batch):
+                if witnesses := list(space.outside(both & space.of_kind(kind), above)):
+                    fillers = lax.passing(space.only(both & space.of_kind(kind), OF_THE_WHOLE_REQUEST), demand)
+                    yield from Contest(space, kind, caps, witnesses, fillers).past_a_rule()
 
     def _past_a_limit(self, space: Space, target: Cap, lax: Layout) -> Iterator[Example | None]:
         for demand, caps in _by_demand(target.demands, lax):
             self.budget.spend(len(caps))
-            if any(_is_as_strict(cap, target) for cap in caps):
+            if any(self._is_as_strict(cap, target) for cap in caps):
                 continue
-            blocked = [cap.surely_too_much for cap in caps]
-            for position, step in enumerate(lax.steps):
-                if demand in step.demands:
-                    continue
-                for piece in space.outside(target.box & step.box, lax.boxes[:position] + blocked):
-                    for part, counted_by in space.sorted_by(piece, [cap.box for cap in caps]):
-                        others = [caps[number] for number in sorted(counted_by)]
-                        for box in _one_kind_each(space, part, [target, *others]):
-                            yield from Contest(space, box, target, others, self.limit_boxes, self.zone).examples()
+            for kind, box in _one_kind_each(space, target.box, [target, *caps]):
+                if witnesses := lax.passing(box, demand):
+                    fillers = lax.passing(space.only(box, OF_THE_WHOLE_REQUEST), demand) if kind.is_batch else []
+                    contest = Contest(space, kind, caps, witnesses, fillers)
+                    yield from contest.past_a_limit(target, self.limit_boxes, self.zone)
+
+    def _is_as_strict(self, cap: Cap, target: Cap) -> bool:
+        """It counts all that the target counts, and allows no more."""
+        alike = (cap.limit.window, bool(cap.limit.max)) == (target.limit.window, bool(target.limit.max))
+        if not alike or cap.allowed > target.allowed or cap.limit.per not in {None, target.limit.per}:
+            return False
+        if target.limit.max:
+            return not target.box & ~cap.box
+        return not any(boxes[id(target.limit)] & ~boxes[id(cap.limit)] for boxes in self.limit_boxes.values())
 
     def _first_real(self, key: tuple[str, ...], about: Rule | None, candidates: Iterator[Example | None]) -> None:
         for example in [] if key in self.found else candidates:
             self.doubts[key[0]] = about
-            if example is None or not example.items:
+            if example is None:
                 continue
-            earlier = sum(one.times * len(one.items) for one in example.earlier)
+            earlier = sum(len(one.items) for one in example.earlier)
             for policy in (self.strict, self.lax):
                 self.budget.spend(3 * (len(example.items) + earlier) * (len(policy.limits) + 3))
                 self.budget.spend(3 * len(example.items) * len(policy.rules))
@@ -153,18 +160,10 @@ def _by_demand(asked: frozenset[Demand], lax: Layout) -> Iterator[tuple[Demand, 
         yield demand, [cap for cap in lax.caps if demand in cap.demands]
 
 
-def _is_as_strict(cap: Cap, target: Cap) -> bool:
-    alike = (cap.limit.window, bool(cap.limit.max)) == (target.limit.window, bool(target.limit.max))
-    counts_all_of_it = cap.limit.per in {None, target.limit.per} and all(
-        condition in target.limit.when for condition in cap.limit.when
-    )
-    return alike and counts_all_of_it and cap.allowed <= target.allowed
-
-
-def _one_kind_each(space: Space, box: Box, caps: Sequence[Cap]) -> Iterator[Box]:
+def _one_kind_each(space: Space, box: Box, caps: Sequence[Cap]) -> Iterator[tuple[Kind, Box]]:
     """And one requester each, where a limit goes by them."""
     requesters = [space.everything]
     if any(cap.limit.per == REQUESTER.name for cap in caps):
         requesters = [space.of_word(REQUESTER.name, word) for word in space.words_in(box, REQUESTER.name)]
     for kind, requester in product(space.kinds_in(box), requesters):
-        yield box & requester & space.of_kinds(one is kind for one in space.kinds)
+        yield kind, box & requester & space.of_kind(kind)

@@ -4,23 +4,16 @@ from dataclasses import dataclass
 
 from policy.analysis.space import Box, Space
 from policy.language import Approvers, Decision, Limit, OneOf, Policy, Rule
-from policy.vocabulary import AMOUNT, OF_EVERY_REQUEST
 
 Demand = int  # A number of approvers, or one of these two.
 OWNER, REFUSAL = 11, 12
 _ALL = frozenset(range(1, REFUSAL + 1))
-_OF_THE_WHOLE_REQUEST = {"tool", "effect", AMOUNT.name, *(fact.name for fact in OF_EVERY_REQUEST)}
 
 
 def demands(decision: Decision, approvers: Approvers) -> frozenset[Demand]:
     if decision is Decision.NEEDS_APPROVAL:
         return frozenset({*range(1, approvers.count + 1), *([OWNER] if approvers.role == "owner" else [])})
     return _ALL if decision is Decision.DENY else frozenset()
-
-
-def takes_whole_requests(limit: Limit) -> bool:
-    """Of a request's items, it counts all together or none."""
-    return limit.per != "payee" and all(condition.fact in _OF_THE_WHOLE_REQUEST for condition in limit.when)
 
 
 @dataclass(frozen=True)
@@ -36,15 +29,14 @@ class Cap:
     box: Box
     demands: frozenset[Demand]
     allowed: int
-    too_much: Box  # Where one item alone passes it.
-    surely_too_much: Box  # Where a request does, however it is divided into items.
+    too_much: Box  # Where a request of one item passes it.
 
 
 class Layout:
     """A policy within a space: its rules as steps, of which the first to hold a request decides, and its limits."""
 
     def __init__(self, policy: Policy, space: Space) -> None:
-        self.policy = policy
+        self.space = space
         refused, at_least = [space.box([OneOf("tool", frozenset(policy.tools_off))])], frozenset[Demand]()
         if space.currency and space.currency not in policy.currencies:
             refused.append(space.box([OneOf("effect", frozenset({"payout"}))]))
@@ -58,6 +50,17 @@ class Layout:
         self.boxes = [step.box for step in self.steps]
         self.caps = [_cap(limit, space) for limit in policy.limits if not limit.max or space.currency in limit.max]
 
+    def passing(self, box: Box, demand: Demand) -> list[Box]:
+        """The pieces of the box of which the rules do not demand this. They may overlap."""
+        pieces, above = [], []
+        self.space.budget.spend(len(self.steps))
+        for step in self.steps[: self.last_chance(box) + 1]:
+            if demand in step.demands:
+                above.append(step.box)
+            else:
+                pieces += self.space.outside(box & step.box, above)
+        return pieces
+
     def last_chance(self, box: Box) -> int:
         """The position of the first step that holds the whole box. No request of the box gets past it."""
         return next(position for position, own in enumerate(self.boxes) if box & own == box)
@@ -66,10 +69,6 @@ class Layout:
 def _cap(limit: Limit, space: Space) -> Cap:
     box, asks = space.box(limit.when), demands(limit.then, limit.approvers)
     if not limit.max:
-        too_much = 0 if limit.max_count else box
-        return Cap(limit, box, asks, limit.max_count or 0, too_much, too_much)
+        return Cap(limit, box, asks, limit.max_count or 0, too_much=0 if limit.max_count else box)
     most = limit.max[space.currency]
-    too_much = box & space.over(most)
-    undivided = takes_whole_requests(limit) or not most.minor
-    surely = too_much & space.of_kinds(undivided or not kind.tool.several_items for kind in space.kinds)
-    return Cap(limit, box, asks, most.minor, too_much, surely)
+    return Cap(limit, box, asks, most.minor, too_much=box & space.over(most))

@@ -29,16 +29,15 @@ class Earlier:
 
 @dataclass(frozen=True, kw_only=True)
 class Example:
-    items: tuple[Item, ...]  # They share their facts, but for the payee.
+    items: tuple[Item, ...]  # The first shows the difference. Those of a batch may go to other kinds of payee.
     telling: tuple[str, ...]  # The facts that make it an example. The others could be anything.
     earlier: tuple[Earlier, ...] = ()
     now: datetime = FRESH_START
 
     def judged_by(self, policy: Policy, zone: tzinfo) -> Verdict:
         spent = [
-            Spent(amount=item.amount, facts=item.facts, request=f"{number}.{time}", at=earlier.at)
+            Spent(amount=item.amount, facts=item.facts, request=str(number), at=earlier.at, times=earlier.times)
             for number, earlier in enumerate(self.earlier)
-            for time in range(earlier.times)
             for item in earlier.items
         ]
         return evaluate(policy, self.items, spent=spent, now=self.now, zone=zone)

@@ -1,49 +1,54 @@
 """Finds a request that could really be made within a box. Facts hang together, so many boxes hold none."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 from merchants.money import Money
 from policy import vocabulary as v
 from policy.analysis.space import OTHER, Box, Kind, Range, Space
 from policy.evaluator import Item
-from policy.vocabulary import Value
+from policy.vocabulary import Facts, Value
 
 ANY_AMOUNT = (1, 10**15)
 SOMEONE = "someone@example.com"
-_MOST_ITEMS = 1000
+HOLDERS = {"payee": "payout", "customer": "refund"}  # The effect whose requests have one.
 # Within this many amounts in a row, one is any whole percentage of some payment, and one is between any two.
 _AMOUNTS_TO_TRY = 200
 _PLAINEST: dict[str, Value] = {v.ASKED_BY.name: "person", v.PAYEE_LISTED.name: True, v.WEEKDAY.name: "monday"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Request:
-    facts: dict[str, Value]
+    space: Space
+    box: Box
+    facts: Facts
     telling: tuple[str, ...]
-    several_items: bool
 
     @property
     def minor(self) -> int:
-        amount = self.facts.get(v.AMOUNT.name)
-        return amount.minor if isinstance(amount, Money) else 0
+        return _minor(self.facts.get(v.AMOUNT.name, 1))
 
-    def items(self, *, each_at_most: int = ANY_AMOUNT[1]) -> tuple[Item, ...]:
-        """As few as it can have, each for another payee. None at all where that would be too many."""
-        whole, total = self.facts.get(v.AMOUNT.name), self.facts.get(v.RUNNING_TOTAL.name)
-        if not isinstance(whole, Money):
-            return (Item(amount=None, facts=self.facts),)
-        largest = max(min(each_at_most, total.minor if isinstance(total, Money) else whole.minor), 1)
-        count = -(-whole.minor // largest) if self.several_items else 1
-        share, rest = divmod(whole.minor, count)
-        return tuple(
-            Item(
-                amount=Money(share + (number < rest), whole.currency),
-                facts=self.facts | ({"payee": str(number)} if number else {}),
-            )
-            for number in range(count if count <= _MOST_ITEMS else 0)
-        )
+    def items(self) -> tuple[Item, ...]:
+        """As few as its running total allows, each for another payee. None where that would be too many."""
+        count = -(-self.minor // _minor(self.facts.get(v.RUNNING_TOTAL.name, self.minor)))
+        sizes = enumerate(split(self.minor, count) if count <= v.MOST_ITEMS else [])
+        return tuple(self.item(minor, {"payee": str(number)} if number else {}) for number, minor in sizes)
+
+    def item(self, minor: int, holders: Facts) -> Item:
+        amount = Money(minor, self.space.currency) if self.space.currency else None
+        return Item(amount=amount, facts={**self.facts, **holders})
+
+    def after(self, *, paid: int, refunds: int = 0) -> "Request":
+        """With a running total that holds what its payee is paid, and a count that holds its customer's refunds.
+
+        Buyers whom PayPal does not name share an allowance, so the request stands where the box has no such count.
+        """
+        name, least = v.RUNNING_TOTAL.name, paid
+        if self.facts["effect"] != HOLDERS["payee"]:
+            name, least = v.CUSTOMER_REFUNDS.name, max(refunds, _minor(self.facts.get(v.CUSTOMER_REFUNDS.name, 0)))
+        fitting = _common(self.space.ranges_in(self.box, name), [(least, ANY_AMOUNT[1])]) if name in self.facts else []
+        return replace(self, facts={**self.facts, name: self.space.value(name, fitting[0][0])}) if fitting else self
 
 
 def request_in(space: Space, box: Box, amounts: Range = ANY_AMOUNT) -> Request | None:
@@ -51,11 +56,47 @@ def request_in(space: Space, box: Box, amounts: Range = ANY_AMOUNT) -> Request |
     for kind in space.kinds_in(box):
         space.budget.spend(200 + box.bit_length() // 4)
         facts = _facts(space, box, kind, amounts)
-        if facts is not None:
-            telling = tuple(name for name in space.facts if name in facts and space.narrows(box, name))
-            facts[v.REQUESTER.name] = facts.get(v.REQUESTER.name) or SOMEONE
-            return Request(facts | {"tool": kind.tool.name, "effect": kind.effect}, telling, kind.tool.several_items)
+        if facts is None:
+            continue
+        telling = tuple(name for name in space.facts if name in facts and space.narrows(box, name))
+        facts |= {"tool": kind.tool.name, "effect": kind.effect}
+        facts |= {name: SOMEONE for name, effect in HOLDERS.items() if effect == kind.effect}
+        facts[v.REQUESTER.name] = facts[v.REQUESTER.name] or SOMEONE
+        return Request(space=space, box=box, facts=facts, telling=telling)
     return None
+
+
+def possible_amounts(space: Space, box: Box, kind: Kind) -> list[Range]:
+    """Of whole requests, in a box of one kind. One with no amount is taken to be of one cent."""
+    if not space.currency:
+        return [(1, 1)]
+    ranges = space.ranges_in(box, v.AMOUNT.name)
+    if kind.gives(v.RUNNING_TOTAL) and not kind.is_batch:
+        totals = space.ranges_in(box, v.RUNNING_TOTAL.name)
+        ranges = _common(ranges, [(1, totals[-1][1])] if _may_repeat(space, box, kind) else totals)
+    firsts = ((request_in(space, box, one), one[1]) for one in ranges)
+    return [(request.minor, most) for request, most in firsts if request]
+
+
+def largest_item(space: Space, box: Box, kind: Kind) -> int:
+    return space.ranges_in(box, v.RUNNING_TOTAL.name)[-1][1] if kind.gives(v.RUNNING_TOTAL) else ANY_AMOUNT[1]
+
+
+def split(minor: int, count: int) -> list[int]:
+    """As evenly as can be, the largest first."""
+    share, rest = divmod(minor, count)
+    return [share + (number < rest) for number in range(count)]
+
+
+def _minor(value: Value) -> int:
+    return value.minor if isinstance(value, Money) else int(value)
+
+
+def _may_repeat(space: Space, box: Box, kind: Kind) -> bool:
+    """A total above the amount means an earlier refund of this payment, and so of this customer."""
+    return (not kind.gives(v.REPEAT) or True in space.words_in(box, v.REPEAT.name)) and (
+        not kind.gives(v.CUSTOMER_REFUNDS) or space.ranges_in(box, v.CUSTOMER_REFUNDS.name)[-1][1] > 0
+    )
 
 
 def _facts(space: Space, box: Box, kind: Kind, amounts: Range) -> dict[str, Value] | None:
@@ -71,7 +112,7 @@ def _facts(space: Space, box: Box, kind: Kind, amounts: Range) -> dict[str, Valu
         return None
     if v.AMOUNT.name not in ranges:
         return facts
-    for amount, total, implied in _amounts(kind, words, ranges, amounts):
+    for amount, total, implied in _amounts(kind, ranges, amounts, may_repeat=_may_repeat(space, box, kind)):
         space.budget.spend(5)
         share = _share(total, ranges.get(v.REFUNDED_SHARE.name, [(1, 100 * v.PERCENT)]))
         if share is not None:
@@ -82,20 +123,19 @@ def _facts(space: Space, box: Box, kind: Kind, amounts: Range) -> dict[str, Valu
 
 
 def _amounts(
-    kind: Kind, words: dict[str, list[Value]], ranges: dict[str, list[Range]], within: Range
+    kind: Kind, ranges: dict[str, list[Range]], within: Range, *, may_repeat: bool
 ) -> Iterator[tuple[int, int, dict[str, Value]]]:
     """Amounts, each with a running total and what that implies."""
     amounts, totals = _common(ranges[v.AMOUNT.name], [within]), ranges.get(v.RUNNING_TOTAL.name, [ANY_AMOUNT])
     if not amounts:
         return
     yield from ((amount, amount, {}) for amount in _first_of(_common(amounts, totals)))
-    # A total above the amount means an earlier refund of this payment, and so of this customer.
     least = amounts[0][0]
-    refunds = _common(ranges.get(v.CUSTOMER_REFUNDS.name, [ANY_AMOUNT]), [ANY_AMOUNT])
-    if refunds and True in words.get(v.REPEAT.name, [True]):
+    if may_repeat:
+        refunds = _common(ranges.get(v.CUSTOMER_REFUNDS.name, [ANY_AMOUNT]), [ANY_AMOUNT])
         implied: dict[str, Value] = {v.REPEAT.name: True, v.CUSTOMER_REFUNDS.name: refunds[0][0]}
         yield from ((least, total, implied) for total in _first_of(_common(totals, [(least, ANY_AMOUNT[1])])))
-    if kind.tool.several_items and totals[-1][1] < least:
+    if kind.is_batch and totals[-1][1] < least:
         yield least, totals[-1][1], {}
 
 

@@ -5,7 +5,7 @@ field of bits for each fact, with a spare bit above it. So `a & b` is where two 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -42,6 +42,11 @@ class Budget:
 class Kind:
     tool: ToolProfile
     effect: str
+
+    @property
+    def is_batch(self) -> bool:
+        """Its items may go to different payees."""
+        return self.tool.several_items and self.effect == "payout"
 
     def gives(self, fact: Fact) -> bool:
         return fact in self.tool.facts or fact in OF_EVERY_REQUEST
@@ -119,6 +124,13 @@ class Space:
     def of_kinds(self, wanted: Iterable[bool]) -> Box:
         return self._where(KIND, wanted)
 
+    def of_kind(self, kind: Kind) -> Box:
+        return self.of_kinds(one is kind for one in self.kinds)
+
+    def only(self, box: Box, names: Collection[str]) -> Box:
+        """Without what the box says of any other fact."""
+        return box | sum(self._fields[name][1] for name in self.facts if name not in names)
+
     def of_word(self, name: str, word: Value) -> Box:
         return self._where(name, (one == word for one in self.words[name]))
 
@@ -171,6 +183,8 @@ class Space:
         """The pieces of `box`, each with the positions of the others that hold it."""
         pieces = [(box, frozenset[int]())] if self.is_inhabited(box) else []
         for position, other in enumerate(others):
+            if not self.is_inhabited(box & other):
+                continue
             inside = [(piece & other, held | {position}) for piece, held in pieces if self.is_inhabited(piece & other)]
             pieces = [(rest, held) for piece, held in pieces for rest in self.outside(piece, [other])] + inside
         return pieces

@@ -1,166 +1,115 @@
-"""Can a request pass one limit of the stricter policy, while the other policy's limits all have room for it?
-
-That depends on what was spent before. An example shows that it can, and an upper bound that it cannot.
-"""
+"""Earlier spending that one limit counts, as unknowns: how many requests there were of each sort, and their sums."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import tzinfo
-from itertools import combinations
+from datetime import datetime
 
-from policy.analysis.demands import Cap, takes_whole_requests
-from policy.analysis.findings import Earlier, Example
-from policy.analysis.moments import Moment, best_moments
-from policy.analysis.requests import ANY_AMOUNT, SOMEONE, Request, request_in
-from policy.analysis.space import OTHER, Box, Range, Space
-from policy.evaluator import Item
-from policy.language import Limit
-from policy.vocabulary import AMOUNT, REQUESTER
-
-_WITHOUT = {"payee": "refund", "customer": "payout"}  # The effect whose requests all share one allowance.
-_LARGEST_COVER = 3
+from policy import vocabulary as v
+from policy.analysis.findings import Earlier
+from policy.analysis.requests import ANY_AMOUNT, SOMEONE, largest_item, possible_amounts, request_in
+from policy.analysis.solving import Problem, Solution, Term, in_order, times, total
+from policy.analysis.space import Box, Kind, Range, Space
 
 
 @dataclass(frozen=True)
-class _Source:
-    """Earlier requests that count towards the limit, and towards the same ones of the others."""
+class Share:
+    """The items of a lot that are alike."""
 
-    space: Space
     box: Box
-    amounts: Range
-    counts_in: frozenset[int]
+    caps: frozenset[int]  # The positions of the other limits that count it.
+    largest: int
+    minor: Term
 
 
 @dataclass(frozen=True)
-class Contest:
-    """`box` has one kind of request, all of which `target` and each of `others` count."""
+class Lot:
+    """Requests that the same limits count. Only batches have several shares."""
 
     space: Space
-    box: Box
-    target: Cap
-    others: Sequence[Cap]
-    boxes: Mapping[Space, Mapping[int, Box]]  # Of every limit, by its identity, in each space where it counts.
-    zone: tzinfo
-
-    def examples(self) -> Iterator[Example | None]:
-        """Candidates to check. Nothing at all is a proof that there is none, and None only withholds that proof."""
-        windows = frozenset(cap.limit.window for cap in self.others)
-        self.space.budget.spend(100 * len(windows))
-        for moment in best_moments(self.target.limit.window, windows, self.zone):
-            sources = sorted(self._sources(moment), key=lambda source: len(source.counts_in))
-            for amounts in _amount_ranges(self.space, self.box):
-                if self._most_possible(sources, amounts) > self.target.allowed:
-                    yield None
-                    yield from (self._filled(one, sources, moment) for one in self._requests(amounts))
-
-    def _sources(self, moment: Moment) -> Iterator[_Source]:
-        for space in [self.space] if self.target.limit.max else self.boxes:
-            own = self.boxes[space][id(self.target.limit)]
-            if self.target.limit.per == REQUESTER.name:
-                own &= space.of_word(REQUESTER.name, self._requester)
-            others = [self._counted(cap.limit, space, moment) for cap in self.others]
-            for box, counts_in in space.sorted_by(own, others):
-                for amounts in _amount_ranges(space, box):
-                    yield _Source(space, box, amounts, counts_in)
-
-    def _counted(self, limit: Limit, space: Space, moment: Moment) -> Box:
-        """The earlier requests that cannot stay out of this limit by their time, their currency or whose they are."""
-        if limit.window in moment.escapes or (limit.max and space is not self.space):
-            return 0
-        box = self.boxes[space][id(limit)]
-        if limit.per is None or limit.per == self.target.limit.per:
-            return box
-        if limit.per == REQUESTER.name:
-            return 0 if self._requester == OTHER else box & space.of_word(REQUESTER.name, self._requester)
-        (kind,) = self.space.kinds_in(self.box)
-        return box & space.of_kinds(one.effect == kind.effect == _WITHOUT[limit.per] for one in space.kinds)
+    kind: Kind
+    shares: tuple[Share, ...]
+    requests: Term
 
     @property
-    def _requester(self) -> str:
-        return str(self.space.words_in(self.box, REQUESTER.name)[0])
-
-    def _most_possible(self, sources: Sequence[_Source], amounts: Range) -> float:
-        """Some of the other limits may together count every source. Then no more fits than fits in those."""
-        asked = _Source(self.space, self.box, amounts, frozenset(range(len(self.others))))
-        reach = [
-            self._reach(cap, [asked, *(source for source in sources if position in source.counts_in)])
-            for position, cap in enumerate(self.others)
-        ]
-        counted_again = self._least(asked) if self.target.limit.max else 1
-        most = float("inf")
-        for size in range(1, _LARGEST_COVER + 1):
-            for cover in combinations(range(len(reach)), size):
-                self.space.budget.spend(len(sources) + 1)
-                if not any(source.counts_in.isdisjoint(cover) for source in sources):
-                    most = min(most, sum(reach[position] for position in cover) - (size - 1) * counted_again)
-        return most
-
-    def _reach(self, cap: Cap, sources: Sequence[_Source]) -> int:
-        """The most that fits in `cap`, as the target measures it."""
-        self.space.budget.spend(10 * len(sources))
-        least, most = min(map(self._least, sources)), max(source.amounts[1] for source in sources)
-        requests = cap.allowed // max(least, 1) if cap.limit.max else cap.allowed
-        if not self.target.limit.max:
-            return requests
-        return min(cap.allowed, requests * most) if cap.limit.max else requests * most
-
-    def _least(self, source: _Source) -> int:
-        """What one request adds to a sum, which may count a single cent of a request with several items."""
-        divisible = any(kind.tool.several_items for kind in source.space.kinds_in(source.box))
-        by_item = not all(takes_whole_requests(cap.limit) for cap in (self.target, *self.others))
-        return 1 if divisible and by_item else source.amounts[0]
-
-    def _requests(self, amounts: Range) -> Iterator[Request]:
-        """The least amount, an equal part of what passes the limit, and the greatest."""
-        least, most = amounts
-        passing = self.target.allowed + 1
-        part = -(-passing // -(-passing // max(most, 1)))
-        for amount in dict.fromkeys([least, max(least, part), most]):
-            if request := request_in(self.space, self.box, (amount, most)):
-                yield request
-
-    def _filled(self, request: Request, sources: Sequence[_Source], moment: Moment) -> Example | None:
-        """Spends just enough before the request, from the sources that the fewest other limits count."""
-        room = [cap.allowed - (request.minor if cap.limit.max else 1) for cap in self.others]
-        needed = self.target.allowed + 1 - (request.minor if self.target.limit.max else 1)
-        earlier = []
-        for source in sources:
-            count, total = self._take(source, needed, room)
-            if count <= 0:
-                continue
-            amount, larger = divmod(total, count)
-            for minor, times in ((amount, count - larger), (amount + 1, larger)):
-                if times and (one := request_in(source.space, source.box, (minor, minor))):
-                    earlier.append(Earlier(items=self._items(one, request), times=times, at=moment.spent_at))
-            needed -= total if self.target.limit.max else count
-            for position in source.counts_in:
-                room[position] -= total if self.others[position].limit.max else count
-        if needed > 0:
-            return None
-        return Example(items=request.items(), telling=request.telling, earlier=tuple(earlier), now=moment.now)
-
-    def _take(self, source: _Source, needed: int, room: Sequence[int]) -> tuple[int, int]:
-        """How many requests to take from a source, and their sum."""
-        least, most = source.amounts
-        limited = [(room[position], self.others[position].limit.max) for position in source.counts_in]
-        money = min((left for left, is_sum in limited if is_sum), default=ANY_AMOUNT[1])
-        fitting = min([money // max(least, 1), *(left for left, is_sum in limited if not is_sum)])
-        if not self.target.limit.max:
-            return min(needed, fitting), min(needed, fitting) * least
-        count = min(-(-min(needed, money) // most), fitting)
-        return count, max(min(needed, money, count * most), count * least)
-
-    def _items(self, earlier: Request, request: Request) -> tuple[Item, ...]:
-        """They share the request's allowance in the target, and no other that they can help."""
-        effects = {earlier.facts["effect"], request.facts["effect"]}
-        apart = {per: "another" for per, effect in _WITHOUT.items() if effects != {effect}}
-        if earlier.facts[REQUESTER.name] == SOMEONE:
-            apart[REQUESTER.name] = "another@example.com"
-        apart.pop(self.target.limit.per or "", None)
-        return tuple(Item(amount=item.amount, facts={**item.facts, **apart}) for item in earlier.items())
+    def minor(self) -> Term:
+        return total(share.minor for share in self.shares)
 
 
-def _amount_ranges(space: Space, box: Box) -> list[Range]:
-    """Each begins at an amount that a request can really have."""
-    ranges = space.ranges_in(box, AMOUNT.name) if space.currency else [(0, 0)]
-    return [(request.minor, amounts[1]) for amounts in ranges if (request := request_in(space, box, amounts))]
+class Spending:
+    def __init__(self, problem: Problem, *, counting: frozenset[int], to_one_payee: bool) -> None:
+        """`counting` has the positions of the other limits that count requests, and not money."""
+        self.problem, self.counting, self.to_one_payee = problem, counting, to_one_payee
+        self.lots: list[Lot] = []
+        self._seen: set[object] = set()
+
+    def draw_from(self, space: Space, kind: Kind, box: Box, caps: Sequence[Box]) -> None:
+        if not kind.is_batch:
+            for piece, counted_by in space.sorted_by(box, caps):
+                for amounts in possible_amounts(space, piece, kind):
+                    self._add(space, kind, [(piece, counted_by)], amounts)
+            return
+        for region, _ in space.sorted_by(box, [space.only(cap, v.OF_THE_WHOLE_REQUEST) for cap in caps]):
+            pieces = [one for one in space.sorted_by(region, caps) if possible_amounts(space, one[0], kind)]
+            # A batch is one request to a limit, however many of its items that limit counts.
+            mixes: set[frozenset[int]] = set()
+            for _, counted_by in pieces:
+                space.budget.spend(10 * len(mixes))
+                mixes |= {mix | (counted_by & self.counting) for mix in (frozenset[int](), *mixes)}
+            for mix in sorted(mixes, key=sorted):
+                # It may count for as little as a cent, since its other items may have failed.
+                amounts = (1, space.ranges_in(region, v.AMOUNT.name)[-1][1])
+                self._add(space, kind, [one for one in pieces if one[1] & self.counting <= mix], amounts)
+
+    def _add(self, space: Space, kind: Kind, pieces: Sequence[tuple[Box, frozenset[int]]], amounts: Range) -> None:
+        sorts = {(caps, largest_item(space, box, kind)): box for box, caps in reversed(pieces)}
+        if (key := (space, kind.effect, frozenset(sorts), amounts)) in self._seen:
+            return
+        self._seen.add(key)
+        shares = tuple(Share(box, caps, largest, self.problem.unknown()) for (caps, largest), box in sorts.items())
+        self.lots.append(lot := Lot(space, kind, shares, requests=self.problem.unknown()))
+        self.problem.require(in_order(times(amounts[0], lot.requests), lot.minor, times(amounts[1], lot.requests)))
+        payees = v.MOST_ITEMS if kind.is_batch and not self.to_one_payee else 1
+        for share in shares:
+            self.problem.require(in_order(share.minor, times(share.largest * payees, lot.requests)))
+
+    def counted_by(self, cap: int) -> Term:
+        if cap in self.counting:
+            return total(lot.requests for lot in self.lots if any(cap in share.caps for share in lot.shares))
+        return total(share.minor for lot in self.lots for share in lot.shares if cap in share.caps)
+
+    def earlier(self, solution: Solution, *, at: datetime, apart: Mapping[str, str]) -> list[Earlier] | None:
+        """`apart` names the allowances that they do not share with the request."""
+        found = []
+        for lot in self.lots:
+            for sizes, count in _requests(lot, solution):
+                items = []
+                for share, size in sizes.items():
+                    alike = (one for other in self.lots if other.space is lot.space for one in other.shares)
+                    so_far = sum(solution[one.minor] for one in alike if one.largest <= share.largest)
+                    minor = sum(sizes.values())
+                    request = request_in(lot.space, share.box, (minor, ANY_AMOUNT[1] if lot.kind.is_batch else minor))
+                    if request is None:
+                        return None
+                    request = request.after(paid=min(so_far if self.to_one_payee else size, share.largest))
+                    theirs = {name: who for name, who in apart.items() if request.facts.get(name) == SOMEONE}
+                    for start in range(0, size, share.largest):
+                        payee = {"payee": f"another.{len(items)}"} if "payee" in theirs else {}
+                        items.append(request.item(min(share.largest, size - start), theirs | payee))
+                found.append(Earlier(items=tuple(items), times=count, at=at))
+        return found
+
+
+def _requests(lot: Lot, solution: Solution) -> Iterator[tuple[dict[Share, int], int]]:
+    """The shares laid end to end and cut into equal requests: what one holds, and how many are like it."""
+    left, requests = {share: solution[share.minor] for share in lot.shares}, solution[lot.requests]
+    while requests:
+        size = room = -(-sum(left.values()) // requests)
+        taken = {}
+        for share, minor in left.items():
+            if part := min(minor, room):
+                taken[share], room = part, room - part
+        of_this_size = sum(left.values()) - (size - 1) * requests
+        count = min(of_this_size, *(left[share] // part for share, part in taken.items()))
+        yield taken, count
+        left = {share: minor - count * taken.get(share, 0) for share, minor in left.items()}
+        requests -= count

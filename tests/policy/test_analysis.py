@@ -3,11 +3,14 @@
 import random
 import re
 from datetime import UTC, datetime, timedelta
-from itertools import product
+from importlib.resources import files
+from itertools import combinations_with_replacement, product
 from zoneinfo import ZoneInfo
 
 import pytest
 
+from approvals.catalogue import VOCABULARY
+from approvals.catalogue.payouts import MOST_ITEMS
 from merchants.money import Money
 from policy.analysis import Direction, Undecided, VerdictChange, compare, is_looser, unreachable_rules, wording
 from policy.compiler import compile_policy
@@ -44,7 +47,8 @@ def random_when(dice, most):
         f"running_total: {bound()}",
         f"repeat: {dice.choice(['true', 'false'])}",
         f"hours: {dice.choice(['09:00-17:00', '17:00-09:00'])}",
-        "category: software",
+        f"category: {dice.choice(['software', 'courier'])}",
+        f"has_invoice_ref: {dice.choice(['true', 'false'])}",
     ]
     return f"when: {{{', '.join(dice.sample(choices, dice.randint(0, most)))}}}"
 
@@ -58,15 +62,17 @@ def random_rule(dice):
     return f"{random_when(dice, 3)}, {random_then(dice, 'allow', 'allow')}"
 
 
-def random_limit(dice):
-    most = dice.choice([f"max: {dice.randint(1, 9)} JPY"] * 2 + [f"max_count: {dice.randint(1, 2)}"])
-    per = dice.choice(["", "", "per: requester, ", "per: payee, "])
-    return f"{random_when(dice, 1)}, window: {dice.choice(['day', '24h'])}, {per}{most}, {random_then(dice)}"
+def random_limit(dice, then=None):
+    most = dice.choice([f"max: {dice.randint(1, 9)} JPY"] * 2 + [f"max_count: {dice.randint(1, 3)}"])
+    per = dice.choice(["", "", "", "per: requester, ", "per: payee, ", "per: payee, ", "per: customer, "])
+    window = dice.choice(["day", "24h", "24h", "week"])
+    return f"{random_when(dice, 2)}, window: {window}, {per}{most}, {then or random_then(dice)}"
 
 
 def random_parts(dice):
     rules = [*(random_rule(dice) for _ in range(dice.randint(1, 3))), "when: {}, then: allow"]
-    return rules, [random_limit(dice) for _ in range(dice.randint(0, 2))]
+    then = dice.choice([None, "then: deny"])  # Limits hide each other most where they ask for the same.
+    return rules, [random_limit(dice, then) for _ in range(dice.randint(0, 5))]
 
 
 def with_other_amounts(dice, parts):
@@ -85,12 +91,24 @@ def every_request():
             if total == amount:
                 yield [Item(amount=yen(amount), facts=common | {"tool": "create_order", "amount": yen(amount)})]
             for repeat in [] if total < amount else [True, False] if total == amount else [True]:
-                refund = {"tool": "create_refund", "effect": "refund", "repeat": repeat}
+                refund = {"tool": "create_refund", "effect": "refund", "repeat": repeat, "customer": "0"}
                 yield [Item(amount=yen(amount), facts=facts | refund)]
-            for category in ("software", "courier"):
-                payout = facts | {"tool": "create_payout", "effect": "payout", "category": category}
+            for sort in SORTS[:: 1 if total == amount else 3]:
                 parts = [amount] if total >= amount else [1] * amount
-                yield [Item(amount=yen(part), facts=payout | {"payee": str(n)}) for n, part in enumerate(parts)]
+                yield batch(common, [(sort, part, total) for part in parts])
+        for (one, other), (this, that) in product(combinations_with_replacement(SORTS, 2), [(1, 2), (4, 1), (3, 3)]):
+            yield batch(common, [(one, this, this), (other, that, that)])
+
+
+SORTS = [{"category": word, "has_invoice_ref": flag} for word in ("software", "courier") for flag in (True, False)]
+
+
+def batch(common, parts):
+    whole = common | {"tool": "create_payout", "effect": "payout", "amount": yen(sum(part[1] for part in parts))}
+    return [
+        Item(amount=yen(minor), facts=whole | sort | {"payee": str(number), "running_total": yen(total)})
+        for number, (sort, minor, total) in enumerate(parts)
+    ]
 
 
 REQUESTS = list(every_request())
@@ -99,10 +117,22 @@ REQUESTS = list(every_request())
 def random_history(dice):
     return [
         Spent(amount=item.amount, facts=item.facts | {"requester": who}, request=str(number), at=at)
-        for number in range(dice.randint(1, 2))
-        for who, at in [(dice.choice("ab"), NOW - timedelta(hours=dice.choice([1, 20])))]
+        for number in range(dice.randint(1, 3))
+        for who, at in [(dice.choice("aab"), NOW - timedelta(hours=dice.choice([1, 20, 40])))]
         for item in dice.choice(REQUESTS)
     ]
+
+
+def holds_together(items, spent, now):
+    """No payee was paid more in 24 hours than the running total of their latest item, whatever the order."""
+    recent = [one for one in spent if "payee" in one.facts and now - one.at < timedelta(hours=24)]
+    for item in (one for one in [*items, *recent] if "payee" in one.facts):
+        total = item.facts["running_total"]
+        before = [*items, *recent] if item in items else [one for one in recent if one.facts["running_total"] <= total]
+        theirs = [one for one in before if one.facts["payee"] == item.facts["payee"]]
+        if sum(one.amount.minor * getattr(one, "times", 1) for one in theirs) > total.minor:
+            return False
+    return True
 
 
 def asks_less(before, after):
@@ -112,50 +142,131 @@ def asks_less(before, after):
     return RANK[after.decision] < RANK[before.decision]
 
 
-def hold_against_brute_force(dice, old, new):
-    changes = compare(old, new, SMALL)
+def checked(old, new, vocabulary):
+    changes = compare(old, new, vocabulary)
     for change in changes:
+        assert not isinstance(change, Undecided), (old, new)
         if isinstance(change, VerdictChange):
             verdicts = [change.example.judged_by(policy, UTC) for policy in (old, new)]
             assert asks_less(*(verdicts if change.direction == "looser" else reversed(verdicts))), change
-            assert_possible(change.example.items)
-    if not is_looser(changes):
-        histories = [[], *(random_history(dice) for _ in range(4 if old.limits else 0))]
-        for spent, items in product(histories, REQUESTS):
-            verdicts = (evaluate(policy, items, spent=spent, now=NOW, zone=UTC) for policy in (old, new))
-            assert not asks_less(*verdicts), (old, new, items, spent)
+            assert_possible(change.example, vocabulary)
     return changes
 
 
-def assert_possible(items):
-    facts = items[0].facts
-    given = {fact.name for tool in WIDE.writes if tool.name == facts["tool"] for fact in tool.facts}
-    assert facts.keys() - given <= {"tool", "effect", "role", "requester", "asked_by", "hours", "weekday"}
-    assert sum(item.amount.minor for item in items if item.amount) == facts.get("amount", yen(0)).minor
-    assert all(item.amount <= facts["running_total"] for item in items if "running_total" in given)
-    assert facts.get("repeat", True) or facts["running_total"] == facts["amount"]
+def hold_against_brute_force(dice, old, new, histories=3):
+    changes = checked(old, new, SMALL)
+    if not is_looser(changes):
+        for spent, items in product([[], *(random_history(dice) for _ in range(histories))], REQUESTS):
+            verdicts = (evaluate(policy, items, spent=spent, now=NOW, zone=UTC) for policy in (old, new))
+            assert not (asks_less(*verdicts) and holds_together(items, spent, NOW)), (old, new, items, spent)
+    return changes
+
+
+def assert_possible(example, vocabulary):
+    for items in (example.items, *(earlier.items for earlier in example.earlier)):
+        facts = items[0].facts
+        (tool,) = (tool for tool in vocabulary.writes if tool.name == facts["tool"])
+        whole = {"tool", "effect", "role", "requester", "asked_by", "hours", "weekday"}
+        assert facts.keys() - {fact.name for fact in tool.facts} <= whole | {"payee", "customer"}
+        assert all(item.facts.get(name) == facts.get(name) for item in items for name in (*whole, "amount"))
+        assert len(items) <= (MOST_ITEMS if tool.several_items else 1)
+        assert all(item.amount <= item.facts["running_total"] for item in items if "running_total" in facts)
+        assert facts.get("repeat", True) or facts["running_total"] == facts["amount"]
+        short = facts.get("amount", yen(0)).minor - sum(item.amount.minor for item in items if item.amount)
+        assert short == 0 or (short > 0 and tool.several_items and items is not example.items)  # Some items failed.
+    to_its_payee = [
+        Spent(amount=item.amount, facts=item.facts, request="", at=earlier.at, times=earlier.times)
+        for earlier in example.earlier
+        for item in earlier.items
+        if item.facts.get("payee") == example.items[0].facts.get("payee")
+        and item.amount
+        and item.amount.currency == example.items[0].amount.currency
+    ]
+    assert holds_together(example.items, to_its_payee, example.now), example
 
 
 def test_no_looser_policy_is_called_safe_and_every_example_really_differs():
     dice, looser = random.Random(1), []
-    for _ in range(60):
+    for _ in range(25):
         rules, limits = parts = random_parts(dice)
         old = compiled(rules, limits)
         part, make = dice.choice([(rules, random_rule), (limits, random_limit)])
         part[dice.randint(0, 1) : dice.randint(0, 2)] = [make(dice)]
         looser.append(is_looser(hold_against_brute_force(dice, old, compiled(*parts))))
 
-    assert 10 < sum(looser) < 50
+    assert 5 < sum(looser) < 20
 
 
 def test_a_pair_that_differs_only_in_amounts_is_always_decided():
     dice = random.Random(2)
-    for _ in range(60):
+    for number in range(30):
         parts = random_parts(dice)
-        other = with_other_amounts(dice, parts)
-        changes = hold_against_brute_force(dice, compiled(*parts), compiled(*other))
+        old, new = compiled(*parts), compiled(*with_other_amounts(dice, parts))
+        changes = hold_against_brute_force(dice, old, new) if number % 2 else checked(old, new, VOCABULARY)
 
-        assert not any(isinstance(change, Undecided) for change in changes), (parts, other)
+        assert old != new or not changes
+
+
+@pytest.mark.parametrize(
+    ("others", "most_that_fits"),
+    [
+        pytest.param(
+            [f"when: {{category: [{three}]}}, max: 100 JPY" for three in ("a, b, c", "a, b, d", "a, c, d", "b, c, d")],
+            149,  # A cent to a is counted by three of them, which leave room for 49 + 49 + 50 to the others.
+            id="limits that partly overlap",
+        ),
+        pytest.param(
+            ["when: {}, max_count: 1", *(f"when: {{category: {word}}}, max: 30 JPY" for word in "abcd")],
+            120,
+            id="a batch that mixes payees",
+        ),
+        pytest.param(["when: {}, max_count: 1", "when: {}, per: payee, max: 2 JPY"], 2000, id="a thousand items"),
+    ],
+)
+def test_raising_a_limit_is_looser_exactly_while_the_others_leave_room(others, most_that_fits):
+    def policy(most):
+        limits = [f"when: {{category: [a, b, c, d]}}, max: {most} JPY", *others]
+        return compiled(["when: {}, then: allow"], [f"window: 24h, then: deny, {limit}" for limit in limits])
+
+    assert is_looser(checked(policy(most_that_fits - 1), policy(10**6), VOCABULARY))
+    assert checked(policy(most_that_fits), policy(10**6), VOCABULARY) == []
+
+
+def test_an_example_may_follow_a_million_requests():
+    old, new = (
+        compiled(
+            ["when: {}, then: allow"], [f"when: {{amount: {{up_to: 1 JPY}}}}, window: day, max: {most} JPY, then: deny"]
+        )
+        for most in (10**6, 10**7)
+    )
+
+    (change,) = checked(old, new, VOCABULARY)
+
+    assert sum(earlier.times for earlier in change.example.earlier) == 10**6
+
+
+def test_what_a_payee_was_paid_before_is_in_the_running_total():
+    def policy(most):
+        rules = ["when: {running_total: {over: 50 JPY}}, then: deny", "when: {}, then: allow"]
+        return compiled(rules, [f"when: {{effect: payout}}, window: 24h, per: payee, max: {most} JPY, then: deny"])
+
+    (change,) = checked(policy(49), policy(80), VOCABULARY)
+
+    assert change.example.items[0].facts["running_total"] == yen(50)
+    assert checked(policy(50), policy(80), VOCABULARY) == []
+
+
+def test_a_cent_more_or_less_anywhere_in_a_preset_or_reference_policy_is_decided():
+    presets = {path: VOCABULARY for path in (files("policy") / "presets").iterdir() if path.name.endswith(".yaml")}
+    references = {shared_path(f"policies/{name}.yaml"): WIDE for name in ("standard", "strict")}
+    for path, vocabulary in (presets | references).items():
+        source = re.sub("#.*", "", path.read_text())
+        for amount, cent in product(re.finditer(r"[\d.]+ USD", source), (1, -1)):
+            other = Money(Money.from_text(amount[0]).minor + cent, "USD")
+            changed = f"{source[: amount.start()]}{other}{source[amount.end() :]}"
+            changes = checked(compile_policy(source, vocabulary), compile_policy(changed, vocabulary), vocabulary)
+
+            assert {change.direction for change in changes} <= {Direction.LOOSER if cent > 0 else Direction.TIGHTER}
 
 
 def test_the_unreachable_rules_are_exactly_those_that_no_request_reaches():
@@ -189,28 +300,25 @@ def test_facts_that_cannot_go_together_are_warned_of(when):
     assert "no request meets" in wording.warning(finding)
 
 
-def said(old, new):
-    changes = compare(compile_policy(old, WIDE), compile_policy(new, WIDE), WIDE)
-    return [f"{change.direction}: {wording.sentence(change)}" for change in changes]
-
-
 def test_changes_to_the_standard_policy_are_found_to_the_cent():
     old = shared_path("policies/standard.yaml").read_text()
 
-    assert said(old, old.replace("id: ", "id: renamed-")) == []
-    (rule,) = said(
-        old, old.replace("create_refund, amount: {over: 50 USD}", "create_refund, amount: {over: 50.01 USD}")
-    )
-    assert rule.startswith("looser: create_refund (amount: 50.01 USD")
-    assert rule.endswith("Before: needs approval (refund-large). After: allowed (refund-small).")
-    (limit,) = said(old, old.replace("max: 200 USD", "max: 200.01 USD"))
-    assert re.match(r"looser: create_refund \(amount: 0.01 USD.*sum: 200.00 USD", limit)
-    (people,) = said(old, old.replace("count: 1}", "count: 2}"))
-    assert re.match(r"tighter: accept_dispute_claim.*needs 2 approvers", people)
-    assert said(old, old.replace("24h\n\n", "2d\n  self_approval: true\ntools_off: get_capture\n")) == [
-        "looser: A request may wait for 2d, instead of 1d.",
-        "looser: An owner may approve their own request when no one else could.",
-        "tighter: The tool get_capture is switched off.",
+    def changes(this, that):
+        return checked(compile_policy(old, WIDE), compile_policy(old.replace(this, that), WIDE), WIDE)
+
+    assert changes("id: ", "id: renamed-") == []
+    (rule,) = changes("create_refund, amount: {over: 50 USD}", "create_refund, amount: {over: 50.01 USD}")
+    assert (rule.direction, [str(item.amount) for item in rule.example.items]) == ("looser", ["50.01 USD"])
+    assert (rule.before.rules[0].id, rule.after.rules[0].id) == ("refund-large", "refund-small")
+    (limit,) = changes("max: 200 USD", "max: 200.01 USD")
+    assert (str(limit.example.items[0].amount), str(limit.before.excesses[0].used)) == ("0.01 USD", "200.00 USD")
+    (people,) = changes("count: 1}", "count: 2}")
+    assert (people.direction, people.after.approvers.count) == ("tighter", 2)
+    settings = changes("24h\n\n", "2d\n  self_approval: true\ntools_off: get_capture\n")
+    assert [(change.direction, change.setting) for change in settings] == [
+        ("looser", "approval.expires_after"),
+        ("looser", "approval.self_approval"),
+        ("tighter", "tools_off"),
     ]
 
 
