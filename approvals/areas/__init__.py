@@ -23,6 +23,7 @@ _COMMON_LABELS = {
 AREAS = {area.slug: area for area in _DECLARED}
 AREA_OF_READ = {tool: area for area in _DECLARED for tool in (area.list_tool, *area.reads)}
 CARD_PANELS = {tool: panel for area in _DECLARED for tool, panel in area.card_panels.items()}
+CARD_PANELS_AT_ONCE = {tool: panels for area in _DECLARED for tool, panels in area.card_panels_at_once.items()}
 CHAT_PANELS = {tool: panel for area in _DECLARED for tool, panel in area.chat_panels.items()}
 CHECKS = {code: label for area in _DECLARED for code, label in area.checks.items()}
 _LABELS = _COMMON_LABELS | {name: label for area in _DECLARED for name, label in area.labels.items()}

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
+from uuid import UUID
 
 from django.db.models import Q
 from django_stubs_ext import StrOrPromise
@@ -36,6 +37,7 @@ class Panel:
     template: str
     data: Any
     replaces_terms: bool = False
+    is_live: bool = False  # It may change though its action has ended, so the card goes on asking.
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,8 @@ class Area:
     filters: Sequence[tuple[StrOrPromise, Document]] = ()  # Arguments of the list tool. The first is the default.
     offers: Sequence[Offer] = ()
     card_panels: Mapping[str, Callable[[Action], Panel | None]] = field(default_factory=dict)  # By tool.
+    # For a panel that reads the database, so that a page of cards costs the same as one.
+    card_panels_at_once: Mapping[str, Callable[[Sequence[Action]], Mapping[UUID, Panel]]] = field(default_factory=dict)
     chat_panels: Mapping[str, Callable[[Document], Panel]] = field(default_factory=dict)
     labels: Mapping[str, StrOrPromise] = field(default_factory=dict)  # Of arguments, and of their choices, by name.
     checks: Mapping[str, StrOrPromise] = field(default_factory=dict)  # What it means that each passed, by its code.

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from approvals import jobs, states
-from approvals.areas import CARD_PANELS, CHECKS
+from approvals.areas import CARD_PANELS, CARD_PANELS_AT_ONCE, CHECKS
 from approvals.areas.base import Panel
 from approvals.catalogue import is_readable, sentence_of
 from approvals.decisions.operations import available, is_self_approval
@@ -99,8 +99,6 @@ class Card:
     expires_at: datetime | None
     signatures: list[Signature]
     paypal_id: str
-    buyer_link: str
-    checkout: StrOrPromise  # Whether whoever got that link has paid.
     is_being_checked: bool
     checked_at: datetime | None
     buttons: list[Button]
@@ -130,6 +128,7 @@ class _Surroundings:
         self.being_checked = scheduled_subjects(jobs.RECONCILE)
         checks = entries(shop_id).filter(subject__in=map(str, ids), type="action.reconciled")
         self.checked_at = dict(checks.order_by().values_list("subject").annotate(Max("at")))
+        self.panels = _panels(actions)
         orders = Order.objects.filter(paypal_id__in=_each("order_id", actions))
         self._orders = {(order.connection_id, order.paypal_id): order for order in orders}
         capture_ids = _each("capture_id", actions) | {order.capture_id for order in orders}
@@ -138,12 +137,18 @@ class _Surroundings:
         self._sales = dict(zip(keys, sales_of(payments), strict=True))
 
     def sale_of(self, action: Action) -> Sale | None:
-        order = self.order_of(action)
+        order = self._orders.get((action.connection_id, _named("order_id", action)))
         sale = self._sales.get((action.connection_id, order.capture_id if order else _named("capture_id", action)))
         return sale and sale.apart_from(action.pk)
 
-    def order_of(self, action: Action) -> Order | None:
-        return self._orders.get((action.connection_id, _named("order_id", action)))
+
+def _panels(actions: Sequence[Action]) -> dict[UUID, Panel | None]:
+    shown = [one for one in actions if one.tool in CARD_PANELS.keys() | CARD_PANELS_AT_ONCE.keys() and is_readable(one)]
+    panels = {action.pk: CARD_PANELS[action.tool](action) for action in shown if action.tool in CARD_PANELS}
+    for tool, panels_of in CARD_PANELS_AT_ONCE.items():
+        if theirs := [action for action in shown if action.tool == tool]:
+            panels |= panels_of(theirs)
+    return panels
 
 
 def _named(name: str, action: Action) -> str:
@@ -169,10 +174,8 @@ def _card(action: Action, member: Member, around: _Surroundings) -> Card:
         if name in operations
     ]
     needs_a_password = APPROVE_OWN in buttons and not member.user.has_usable_password()
-    link = _named("approval_url", action)
-    order = around.order_of(action) if link else None
-    awaits_buyer = order is not None and order.status in Order.OPEN
-    panel = CARD_PANELS[action.tool](action) if action.tool in CARD_PANELS and is_readable(action) else None
+    panel = around.panels.get(action.pk)
+    is_live = panel is not None and panel.is_live
     row = (
         state,
         action.moved_at,
@@ -188,8 +191,8 @@ def _card(action: Action, member: Member, around: _Surroundings) -> Card:
         id=action.pk,
         url=action.get_absolute_url(),
         language=member.language,
-        version=version_of(row, operations, sale, awaits_buyer, needs_attention, is_being_checked, checked_at),
-        pace=_pace(state, waits=needs_attention or awaits_buyer, is_being_checked=is_being_checked),
+        version=version_of(row, operations, sale, needs_attention, is_being_checked, checked_at),
+        pace=_pace(state, waits=needs_attention or is_live, is_being_checked=is_being_checked),
         sentence=sentence_of(action),
         terms=[] if panel and panel.replaces_terms and not is_to_confirm else terms_of(action, in_full=is_to_confirm),
         terms_hash=action.terms_hash,
@@ -215,18 +218,10 @@ def _card(action: Action, member: Member, around: _Surroundings) -> Card:
         expires_at=action.expires_at if state in states.WAITING else None,
         signatures=[_signature(signoff, action) for signoff in signoffs],
         paypal_id=action.paypal_id,
-        buyer_link=link if awaits_buyer and link.startswith(("https://", "http://")) else "",
-        checkout=_checkout(awaits_buyer=awaits_buyer, sale=sale) if order else "",
         is_being_checked=is_being_checked,
         checked_at=checked_at,
         buttons=[button for button in buttons if not (needs_a_password and button.asks_password)],
     )
-
-
-def _checkout(*, awaits_buyer: bool, sale: Sale | None) -> StrOrPromise:
-    if awaits_buyer:
-        return _("Not paid yet")
-    return _("Received") if sale and sale.is_paid else _("Not received")
 
 
 def _pace(state: State, *, waits: bool, is_being_checked: bool) -> str:

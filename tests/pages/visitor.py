@@ -100,7 +100,7 @@ class Visitor:
         return self.opens(f"actions/{action['id']}").one("article")
 
     def presses(self, operation, card, *, htmx=True, **typed):
-        (form,) = (form for form in card.all("form") if form.values["operation"] == operation)
+        (form,) = (form for form in card.all("form", class_="operation") if form.values["operation"] == operation)
         return self.submits(form, htmx=htmx, **typed)
 
     def polls(self, page):
@@ -114,7 +114,7 @@ class Visitor:
 
 
 def operations(card):
-    return [form.values["operation"] for form in card.all("form")]
+    return [form.values["operation"] for form in card.all("form", class_="operation")]
 
 
 def state(card):
