@@ -19,13 +19,17 @@ _MOST_OBJECTS = 200
 
 def known_values(argument: Argument, *, tool: WriteTool[Any], member: Member) -> Choices:
     if argument.kind is Kind.CURRENCY:
-        return [(code, code) for code in active_policy().currencies or sorted(EXPONENTS)]
+        return currencies()
     if argument.kind is Kind.ID:
         return _objects(argument.name, member)
     names_a_payee = any(tool.effects) or (argument.name == "address" and not tool.name.startswith("add_"))
     if argument.kind is Kind.ADDRESS and names_a_payee:
         return list(Payee.objects.order_by("name").values_list("address", "name"))
     return []
+
+
+def currencies() -> Choices:
+    return [(code, code) for code in active_policy().currencies or sorted(EXPONENTS)]
 
 
 def _objects(id_name: str, member: Member) -> Choices:
