@@ -89,7 +89,10 @@ AREAS = (
         reads=[GetPayout.name],
         row=_row,
         detail=_detail,
-        offers=[Offer(CreatePayout.name, _("New payout"))],
+        offers=[
+            Offer(CreatePayout.name, _("New payout")),
+            Offer(CreatePayout.name, _("Pay from a file"), route="pay_run"),
+        ],
         card_panels={CancelPayoutItem.name: _cancel_panel},
         card_panels_at_once={CreatePayout.name: _batch_panels},
         labels={

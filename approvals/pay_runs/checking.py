@@ -1,0 +1,79 @@
+"""What would become of a run if it were sent now. It writes nothing."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.utils import timezone
+
+from approvals.catalogue.payouts import CreatePayout, PayoutArguments, review
+from approvals.decisions.judging import judge
+from approvals.models import Action, Channel, Provenance
+from approvals.pay_runs.repeats import last_like
+from approvals.pay_runs.rows import Row
+from approvals.terms import hash_terms
+from merchants.models import Member
+from merchants.money import Money
+from merchants.wording import Message, render
+from paypal_gateway.connections import active_connection
+from policy.language import Decision
+from policy.services import active_version
+
+
+@dataclass(frozen=True, kw_only=True)
+class Checked:
+    rows: list[Row]
+    arguments: PayoutArguments | None = None  # Only when every row is clean.
+    earlier: Action | None = None
+    decision: Decision | None = None
+    reasons: tuple[Message, ...] = ()
+
+    @property
+    def total(self) -> Money | None:
+        return self.arguments.total if self.arguments else None
+
+    @property
+    def bad_rows(self) -> list[Row]:
+        return [row for row in self.rows if row.problems]
+
+    @property
+    def rows_to_notice(self) -> list[Row]:
+        return [row for row in self.rows if row.warnings and not row.problems]
+
+    @property
+    def can_be_sent(self) -> bool:
+        return self.decision in {Decision.ALLOW, Decision.NEEDS_APPROVAL}
+
+
+def check(rows: list[Row], *, currency: str, member: Member) -> Checked:
+    """Adds the tool's findings to the rows."""
+    readable = [row for row in rows if not row.problems]
+    if not readable:
+        return Checked(rows=rows)
+    arguments = CreatePayout().parse({"currency": currency, "items": [row.item for row in readable]})
+    for position, (row, found) in enumerate(
+        zip(readable, review(active_connection(), arguments), strict=True), start=1
+    ):
+        row.position = position
+        row.payee = found.payee.name if found.payee else row.payee
+        for finding in found.findings:
+            (row.problems if finding.then is Decision.DENY else row.warnings).append(render(finding.message))
+    earlier = last_like(arguments)
+    if any(row.problems for row in rows):
+        return Checked(rows=rows, earlier=earlier)
+    judgement = judge(_unsaved(arguments.stored(), member), version=active_version(), now=timezone.now())
+    reasons = tuple(one["message"] for one in judgement.reasons if one["decision"] == judgement.decision)
+    return Checked(rows=rows, arguments=arguments, earlier=earlier, decision=judgement.decision, reasons=reasons)
+
+
+def _unsaved(arguments: dict[str, Any], member: Member) -> Action:
+    action = Action(
+        shop=member.shop,
+        connection=active_connection(),
+        requester=member,
+        tool=CreatePayout.name,
+        arguments=arguments,
+        channel=Channel.FORM,
+        provenance=Provenance.OWN_WORDS,
+    )
+    action.terms_hash = hash_terms(action)
+    return action
