@@ -89,7 +89,6 @@ AREAS = (
             (_("Overdue"), {"status": "overdue"}),
             (_("Unpaid"), {"status": "unpaid"}),
             (_("Drafts"), {"status": "draft"}),
-            (_("Paid"), {"status": "paid"}),
         ],
         offers=[Offer(CreateInvoice.name, _("New invoice"))],
         card_panels=dict.fromkeys([CreateInvoice.name, *(tool.name for tool, _label in _NEXT_STEPS)], _card),

@@ -5,6 +5,7 @@ import string
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 import httpx
@@ -14,16 +15,14 @@ _DAYS = 110
 _FIRST_ORDER_NUMBER = 1001
 _REFUNDED_EVERY = 13
 _DISPUTED = _SALES - 10
+_TERM = timedelta(days=14)
+_INVOICES = ((48, "PAID"), (23, "SENT"), (4, "SENT"), (1, "DRAFT"))  # How many days ago. The second is overdue.
+_SUBSCRIBED_DAYS = 75
 
 
 def enter_history(simulator: httpx.Client, shop: dict[str, Any], *, now: datetime) -> None:
     """An interrupted run can be repeated: what the ledger has is left out."""
-
-    def post(path: str, at: datetime, **fields: Any) -> None:
-        simulator.post(
-            path, json=fields | {"created_at": at.isoformat(timespec="seconds"), "notify": False}
-        ).raise_for_status()
-
+    post = partial(_post, simulator)
     ledger = simulator.get("ledger", params={"account": shop["slug"]}).raise_for_status().json()["results"]
     entered = {row["id"] for row in ledger}
     for number, (at, sale) in enumerate(_sales(shop, now)):
@@ -36,6 +35,24 @@ def enter_history(simulator: httpx.Client, shop: dict[str, Any], *, now: datetim
             post("disputes", now - timedelta(days=3), capture_id=capture_id, reason=reason, message=shop["complaint"])
         elif number % _REFUNDED_EVERY == 5 and at < now - timedelta(days=7):
             post("refunds", at + timedelta(days=3), capture_id=capture_id, amount=sale["items"][0]["unit_amount"])
+    _enter_invoices(simulator, shop, now)
+    subscribed_at = now - timedelta(days=_SUBSCRIBED_DAYS)
+    post("subscriptions", subscribed_at, account=shop["slug"], currency="USD", **shop["subscription"])
+
+
+def _enter_invoices(simulator: httpx.Client, shop: dict[str, Any], now: datetime) -> None:
+    for number, (invoice, (days_ago, status)) in enumerate(zip(shop["invoices"], _INVOICES, strict=True), start=1):
+        at = now - timedelta(days=days_ago)
+        terms = {"number": f"INV-{number:04}", "due_date": str((at + _TERM).date()), "draft": status == "DRAFT"}
+        made = _post(simulator, "invoices", at, account=shop["slug"], currency="USD", **invoice, **terms)
+        if status == "PAID" and made["status"] != status:
+            path = f"invoices/{made['invoice_id']}/pay"
+            _post(simulator, path, at + _TERM / 2, payer_name=invoice["recipient_name"])
+
+
+def _post(simulator: httpx.Client, path: str, at: datetime, **fields: Any) -> Any:
+    body = fields | {"created_at": at.isoformat(timespec="seconds"), "notify": False}
+    return simulator.post(path, json=body).raise_for_status().json()
 
 
 def _sales(shop: dict[str, Any], now: datetime) -> Iterator[tuple[datetime, dict[str, Any]]]:

@@ -20,11 +20,13 @@ from merchants.roles import Role
 from merchants.services import add_member, list_payee
 from merchants.tenancy import in_shop
 from paypal_gateway.connections import active_connection, connect
-from paypal_gateway.models import Environment
+from paypal_gateway.models import Environment, Invoice, Plan, Product, Subscription
 from paypal_gateway.sync.freshness import progress
+from paypal_gateway.sync.watching import read_soon
 
 _DEMO = system("demo")
 _SIMULATOR_START_SECONDS = 30
+_BILLING = (Invoice, Product, Plan, Subscription)
 
 
 @cache
@@ -64,7 +66,7 @@ def is_sample_data_in() -> bool:
 
 def _is_back_filled(shop: Shop) -> bool:
     with in_shop(shop):
-        return progress(active_connection()).is_done
+        return progress(active_connection()).is_done and all(kind.objects.exists() for kind in _BILLING)
 
 
 def _slugs() -> list[str]:
@@ -103,10 +105,12 @@ def _open(sample: dict[str, Any], credentials: dict[str, str]) -> None:
                 at=timezone.now() - timedelta(days=120),
                 actor=_DEMO,
             )
-        connect(
+        connection = connect(
             shop=shop,
             environment=Environment.SIMULATOR,
             client_id=credentials["client_id"],
             secret=credentials["client_secret"],
             actor=_DEMO,
         )
+        # PayPal lists no subscriptions.
+        read_soon(connection, Subscription, sample["subscription"]["subscription_id"])

@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 from html import escape
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from .. import ids
 from ..api.plans import Cycle, Plan, PlanRequest
@@ -27,6 +29,7 @@ class Renewal(Notifying):
 
 class OutsideSubscription(Approval, Backdatable):
     account: str
+    subscription_id: Annotated[str, Field(pattern=r"^I-[A-Z0-9]{12}$")] | None = None
     product: ShortText
     plan: ShortText
     amount: str
@@ -37,23 +40,8 @@ class OutsideSubscription(Approval, Backdatable):
 def make_subscription(call: Call) -> Response:
     """A product, its monthly plan and one subscriber, who has paid every month since."""
     asked = read_body(call.request, OutsideSubscription)
-    then = replace(call, now=asked.moment(call))
-    plan = _monthly_plan(then, asked)
-    subscription = Subscription(
-        id=ids.subscription_id(),
-        account=plan.account,
-        created_at=then.now,
-        updated_at=then.now,
-        status_changed_at=then.now,
-        paid_until=then.now,
-        plan_id=plan.id,
-        custom_id=None,
-        subscriber_email=None,
-        return_url=None,
-    )
-    _approve(then, subscription, asked)
-    while subscription.paid_until <= call.now:
-        bill(replace(call, now=subscription.paid_until), subscription, asked.payer(), notify=asked.notify)
+    subscription = call.store.get(Subscription, asked.subscription_id or "") or _subscribe(call, asked)
+    plan = call.fetch(Plan, subscription.plan_id)
     return json_response({"product_id": plan.asked.product_id, "plan_id": plan.id, "subscription_id": subscription.id})
 
 
@@ -108,6 +96,27 @@ def _approve(call: Call, subscription: Subscription, asked: Approval) -> str | N
     subscription.payer, subscription.paid_until = asked.payer(subscription.subscriber_email), call.now
     move(call, subscription, "ACTIVE", notify=asked.notify)
     return bill(call, subscription, subscription.payer, notify=asked.notify)
+
+
+def _subscribe(call: Call, asked: OutsideSubscription) -> Subscription:
+    then = replace(call, now=asked.moment(call))
+    plan = _monthly_plan(then, asked)
+    subscription = Subscription(
+        id=asked.subscription_id or ids.subscription_id(),
+        account=plan.account,
+        created_at=then.now,
+        updated_at=then.now,
+        status_changed_at=then.now,
+        paid_until=then.now,
+        plan_id=plan.id,
+        custom_id=None,
+        subscriber_email=None,
+        return_url=None,
+    )
+    _approve(then, subscription, asked)
+    while subscription.paid_until <= call.now:
+        bill(replace(call, now=subscription.paid_until), subscription, asked.payer(), notify=asked.notify)
+    return subscription
 
 
 def _monthly_plan(call: Call, asked: OutsideSubscription) -> Plan:
