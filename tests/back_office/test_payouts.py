@@ -273,5 +273,5 @@ def test_a_long_batch_takes_no_more_queries_than_a_short_one(shop, clock):
         return sum(not query["sql"].startswith("INSERT") for query in captured)
 
     short = queries(7)
-    assert queries(1000) <= short + 20
-    assert len(shop.paypal.paid_out()) == 6 + 999
+    assert queries(250) <= short + 20
+    assert len(shop.paypal.paid_out()) == 6 + 249

@@ -1,42 +1,33 @@
-"""The payee list. It decides who may be paid unasked, so no policy can let it change without approval."""
+"""The list decides who may be paid unasked, so no policy can let it change without approval."""
 
-import re
 from collections.abc import Iterator
-from typing import Annotated, Any, Self
 
 from django.db.models import Q
-from django.db.models.functions import Lower
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
-from pydantic import AfterValidator, Field, model_validator
 
 from approvals import states
-from approvals.catalogue import documents
-from approvals.catalogue.arguments import Address, OneLine, Paged, WriteArguments, personal
-from approvals.catalogue.base import Assessment, Check, Line, LocalTool, ReadTool
+from approvals.catalogue.base import Assessment, Check, Line, LocalTool
+from approvals.catalogue.payees.arguments import NewPayee, PayeeAddress, PayeeChange
+from approvals.catalogue.payees.reading import summary
 from approvals.catalogue.payouts import findings
-from approvals.catalogue.payouts.arguments import LONGEST_ADDRESS
 from approvals.catalogue.payouts.directory import Directory
 from approvals.catalogue.payouts.reviewing import listing_mark, recent_buyers
 from approvals.catalogue.payouts.spelling import mailbox
 from approvals.models import Action, Movement
 from approvals.selectors import actions
 from audit.chain import system
-from audit.format import timestamp
 from merchants.models import Payee
-from merchants.schemas import FieldProblem
 from merchants.services import change_payee, list_payee, unlist_payee
-from merchants.text import ascii_digits, fold
+from merchants.text import fold
 from merchants.wording import Message, phrase
 from paypal_gateway.client import Json
-from paypal_gateway.models import Connection
 from policy.language import Decision
 
 _ADD = phrase("add_payee", _("Add a payee"))
 _UPDATE = phrase("update_payee", _("Change a payee"))
 _READDRESS = phrase("update_payee.address", _("Change a payee's address"))
 _REMOVE = phrase("remove_payee", _("Remove a payee"))
-_LIST = phrase("list_payees", _("Payees: {count}."))
 _ALWAYS = phrase("check.payee_change", _("A change to the payee list always needs approval."))
 _UNKNOWN = phrase("check.unknown_payee", _("No payee has this address. Look it up in the payee list."))
 _ADDRESS_TAKEN = phrase("check.address_taken", _("A payee has this address already. Change that payee instead."))
@@ -55,57 +46,6 @@ _ADDRESS_GONE = phrase(
 )
 _WAS_CANCELLED = phrase("news.payee_changed", _("Cancelled, because the payee list changed: {action}"))
 _WARNINGS = {"look_alike": findings.LOOK_ALIKE, "recent_buyer": findings.RECENT_BUYER}
-
-
-def _category(text: str) -> str:
-    word = "-".join(text.lower().split())
-    if not re.fullmatch(r"[\w-]{1,50}", word):
-        raise ValueError(_("Write the category as a word, such as contractor or software."))
-    return word
-
-
-def _code(text: str) -> str:
-    code = ascii_digits(text.strip())
-    if not re.fullmatch(r"[0-9]{4}", code):
-        raise ValueError(_("A merchant category code has four digits, as in 4215."))
-    return code
-
-
-Name = Annotated[str, OneLine, AfterValidator(str.strip)]
-Category = Annotated[str, AfterValidator(_category), Field(description="One word, such as contractor.")]
-Code = Annotated[str, AfterValidator(_code), Field(description="Four digits.")]
-
-
-class PayeeAddress(WriteArguments):
-    address: Address = personal("The payee's email address at PayPal.", max_length=LONGEST_ADDRESS)
-
-
-class NewPayee(WriteArguments):
-    name: Name = personal("What staff call the payee.", max_length=100)
-    address: Address = personal("The payee's email address at PayPal.", max_length=LONGEST_ADDRESS)
-    category: Category
-    merchant_category_code: Code | None = None
-
-
-class PayeeChange(PayeeAddress):
-    name: Name | None = personal("The new name.", max_length=100, default=None)
-    new_address: Address | None = personal("The new email address.", max_length=LONGEST_ADDRESS, default=None)
-    category: Category | None = None
-    merchant_category_code: Code | None = None
-
-    def applied_to(self, payee: Payee) -> dict[str, str]:
-        return {
-            "name": self.name or payee.name,
-            "address": self.new_address or payee.address,
-            "category": self.category or payee.category,
-            "merchant_category_code": self.merchant_category_code or payee.merchant_category_code,
-        }
-
-    @model_validator(mode="after")
-    def _changes_something(self) -> Self:
-        if not (self.name or self.new_address or self.category or self.merchant_category_code):
-            raise FieldProblem("name", str(_("Give a new name, address, category or code.")))
-        return self
 
 
 class AddPayee(LocalTool[NewPayee]):
@@ -180,31 +120,6 @@ class RemovePayee(LocalTool[PayeeAddress]):
         return {"before": before}
 
 
-class ListPayees(ReadTool[Paged]):
-    name = "list_payees"
-    description = _("List the shop's payees, with their names and addresses.")
-    arguments = Paged
-
-    def run(self, connection: Connection, arguments: Paged) -> dict[str, Any]:
-        return documents.page_of(Payee.objects.order_by(Lower("name"), "pk"), arguments, summary)
-
-    def sentence(self, result: dict[str, Any]) -> Message:
-        return _LIST(count=len(result["results"]))
-
-
-def summary(payee: Payee) -> dict[str, Any]:
-    """The shop's own, approved text, so none of it is a third party's."""
-    return {
-        "id": str(payee.pk),
-        "name": payee.name,
-        "address": payee.address,
-        "category": payee.category,
-        "merchant_category_code": payee.merchant_category_code or None,
-        "listed_at": timestamp(payee.listed_at),
-        "address_changed_at": payee.address_changed_at and timestamp(payee.address_changed_at),
-    }
-
-
 def _assessment(checks: list[Check], payee: Payee | None = None, *warnings: Message) -> Assessment:
     scams = [_WARNINGS[check.code]() for check in checks if not check.passed and check.code in _WARNINGS]
     return Assessment(
@@ -237,6 +152,3 @@ def _cancel_waiting(address: str, *, because_of: Action) -> None:
     for action in actions().filter(Q(pk__in=paying) | changing, state__in=states.CANCELLABLE):
         move(action, states.State.CANCELLED, actor=system("guard"), data=data, notice=notice)
         tell([action.requester], _WAS_CANCELLED, action)
-
-
-TOOLS = (AddPayee(), UpdatePayee(), RemovePayee(), ListPayees())
