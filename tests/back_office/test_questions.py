@@ -34,7 +34,7 @@ def test_sales_and_refunds_are_summed_by_currency_and_the_shops_day_whoever_made
     assert totals(candles, "sales") == {"completed": [{"amount": "60.00", "currency": "EUR"}, usd("120.00")]}
     assert answer(candles, "get_totals", kind="sales", start_date="2025-01-01").endswith("may be missing.")
     backwards = {"kind": "sales", "start_date": "2027-01-12", "end_date": "2027-01-11"}
-    assert candles.clerk.post("tools/get_totals", backwards).status_code == 600
+    assert candles.clerk.post("tools/get_totals", backwards).status_code == 400
 
 
 def test_a_refund_counts_once_from_its_sending_until_paypal_lists_it(candles, clock):
