@@ -67,7 +67,7 @@ def card_panel(action: Action) -> Panel:
         "respond_by": dispute.respond_by if dispute.is_open else None,
         "last_words": dispute.buyers_messages[-1:],
     }
-    data = {"dispute": about, "refunds": claimed_amount(action)}
+    data: Document = {"dispute": about, "refunds": claimed_amount(action)}
     if action.state == State.AWAITING_CONFIRMATION:
         # The card itself then lists each term, with where it came from.
         return Panel("areas/disputes/card.html", data)

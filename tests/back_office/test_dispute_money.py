@@ -1,5 +1,7 @@
 """Claims and offers: the refunds that PayPal makes are guarded like our own, and counted once."""
 
+import re
+
 import pytest
 
 from paypal_gateway.models import Dispute, Refund
@@ -93,6 +95,8 @@ def test_an_offer_counts_while_the_buyer_may_take_it(shop, clock):
     hear_of(shop, dispute)
     assert (shop.clerk.sees(second)["state"], shop.paypal.refunded()) == ("succeeded", ["30.00"])
     assert (payment_of(shop, dispute)["refunded"], shop.log("refund.made_outside")) == ("30.00", [])
+    page = Visitor(shop.clerk).opens(f"records/disputes/{dispute}")
+    assert re.findall(r"(\w+) (?:an|the) offer: \$30", page.text) == ["Made", "Declined", "Made", "Accepted"]
 
 
 @pytest.mark.parametrize("offered", ["30.00", "80.00"])

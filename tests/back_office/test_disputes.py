@@ -105,6 +105,8 @@ def test_a_draft_is_carried_into_a_message_that_is_approved_word_for_word(candle
     page = clerk.opens(f"records/disputes/{dispute}")
     draft = page.one("blockquote", class_="whole").raw_text
     assert "It was not obeyed" in page.text
+    assert "The buyer · Tue 12 Jan" in page.text.partition("What has been said")[2]
+    assert ORDERS in [quote.text for quote in page.all("blockquote")]
     assert page.one("button", data_copy=True).attributes["data-copy"] == draft
 
     form = clerk.submits(page.one("form", action="/s/candles/ask/send_dispute_message"), prefill="1")

@@ -1,4 +1,6 @@
-from tests.back_office.disputes import denied_for, hear_of, read
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from tests.back_office.disputes import PNG, denied_for, hear_of, read
 from tests.pages.visitor import Visitor
 from tests.workers import work
 
@@ -32,8 +34,14 @@ def test_tracking_is_added_once_shown_and_offered_as_evidence(candles):
 
     hear_of(candles, candles.paypal.dispute(sale))
     dispute = clerk.opens(link(clerk.opens(f"payments/{sale}"), "Waiting for the shop"))
-    filled = clerk.opens(link(dispute, "Submit evidence")).values
-    assert (filled["tracking_number"], filled["carrier"]) == ("JD0146", "ARAMEX")
+    path = link(dispute, "Submit evidence")
+    form = clerk.opens(path)
+    chosen = {
+        one.attributes["name"]: one.one("option", selected=True).attributes["value"] for one in form.all("select")
+    }
+    card = clerk.submits(form, to=path, **chosen, files=SimpleUploadedFile("label.png", PNG)).one("article")
+    assert "Proof of shipment Tracking number JD0146 Carrier ARAMEX" in card.text
+    assert card.one("a", download=True).text == "label.png"
 
 
 def test_tracking_from_another_app_is_found_by_asking(candles):
