@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from merchants.money import Money
 from policy.document import InvalidPolicy, Part, Problem, parse
+from policy.entries import money_text
 from policy.layout import Layout, data, meaning
 from policy.vocabulary import AMOUNT, RUNNING_TOTAL
 
@@ -112,7 +113,7 @@ class Editor:
         """`amounts` goes by place. Nothing is converted: the compiler names each place that still lacks a currency."""
         self._document["currencies"] = list(currencies)
         for place, holder, key in self._places():
-            known = {str(text).upper()[-3:]: text for text in [*listed(holder[key]), *map(str, amounts.get(place, []))]}
+            known = {str(text).upper()[-3:]: text for text in [*listed(holder[key]), *_written(amounts.get(place, []))]}
             if kept := [known[currency] for currency in currencies if currency in known]:
                 holder[key] = kept if len(kept) > 1 else kept[0]
 
@@ -178,4 +179,6 @@ def _written(value: object) -> Any:
         return {key: _written(inner) for key, inner in value.items() if inner is not None}
     if isinstance(value, list | tuple | set | frozenset):
         return list(map(_written, value if isinstance(value, list | tuple) else sorted(value)))
+    if isinstance(value, Money):
+        return money_text(value)
     return str(value).lower() if isinstance(value, bool) else str(value)

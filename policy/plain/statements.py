@@ -34,13 +34,15 @@ class Plain:
 
 def describe(policy: Policy, vocabulary: Vocabulary, descriptions: Descriptions | None = None) -> Plain:
     rules = []
-    reached: set[str] = set()
+    above: list[frozenset[str]] = []
     for rule in policy.rules:
-        tools = _tools(rule, vocabulary)
-        rules.append(
-            Statement(rule.id, sentence(rule, vocabulary, descriptions, after=bool(tools & reached)), rule.then)
-        )
-        reached |= tools
+        tools, form = _tools(rule, vocabulary), "{ruling}"
+        if above and tools & above[-1]:
+            form = _("otherwise, {ruling}")
+        elif any(tools & earlier for earlier in above):
+            form = _("unless a rule above applies, {ruling}")
+        rules.append(Statement(rule.id, _said(rule, vocabulary, descriptions or {}, form), rule.then))
+        above.append(tools)
     return Plain(
         about_rules=_(
             "The rules are read from the top, and the first that fits a request decides. "
@@ -53,11 +55,13 @@ def describe(policy: Policy, vocabulary: Vocabulary, descriptions: Descriptions 
     )
 
 
-def sentence(
-    rule: Rule, vocabulary: Vocabulary, descriptions: Descriptions | None = None, *, after: bool = False
-) -> str:
-    """Of a rule or a limit. `after` says that a rule above may take its requests first."""
-    what, rest = _subject(rule, descriptions or {})
+def sentence(rule: Rule, vocabulary: Vocabulary, descriptions: Descriptions | None = None) -> str:
+    """Of one rule or limit, without regard to the others."""
+    return _said(rule, vocabulary, descriptions or {}, "{ruling}")
+
+
+def _said(rule: Rule, vocabulary: Vocabulary, descriptions: Descriptions, form: str) -> str:
+    what, rest = _subject(rule, descriptions)
     tools = _tools(rule, vocabulary)
     possible = frozenset(effect for tool in vocabulary.writes if tool.name in tools for effect in tool.effects)
     conditions = all_of(clauses(rest, effects=possible & (_chosen(rule, "effect") or EFFECTS)))
@@ -67,9 +71,7 @@ def sentence(
         return f"{capfirst(_limited(rule, ruling))}. {scope}".strip()
     if rest:
         ruling = _("{ruling} if {conditions}").format(ruling=ruling, conditions=conditions)
-    if after:
-        ruling = _("otherwise, {ruling}").format(ruling=ruling)
-    return f"{capfirst(ruling)}."
+    return f"{capfirst(form.format(ruling=ruling))}."
 
 
 def _chosen(rule: Rule, fact: str) -> frozenset[str]:
@@ -84,7 +86,7 @@ def _tools(rule: Rule, vocabulary: Vocabulary) -> frozenset[str]:
 def _subject(rule: Rule, descriptions: Descriptions) -> tuple[str, Sequence[Condition]]:
     """What the rule is about, and the conditions that this leaves unsaid."""
     tools, effects = sorted(_chosen(rule, "tool")), _chosen(rule, "effect")
-    ways = {"refund": _("returning money to a buyer in any way"), "payout": _("paying a payee in any way")}
+    ways = {"refund": _("any kind of refund"), "payout": _("any kind of payout")}
     names = [label(tool, descriptions) for tool in tools] or [ways[effect] for effect in ways if effect in effects]
     what = any_of(names) or _("any request")
     rest = [condition for condition in rule.when if condition.fact != ("tool" if tools else "effect")]

@@ -87,7 +87,7 @@ limits:
   - id: daily
     when: {effect: refund}
     window: day
-    max: [300.00 USD, 900 JPY]
+    max: [300 USD, 900 JPY]
     then: deny
 """
     )

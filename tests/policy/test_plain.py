@@ -35,7 +35,7 @@ def test_rules_read_as_sentences_in_their_order():
     said = texts(SOURCE, WIDE)
     assert list(said.values())[:5] == [
         "A refund over $50 needs a manager's approval.",
-        "Otherwise, returning money to a buyer in any way needs the approval of 2 owners "
+        "Otherwise, any kind of refund needs the approval of 2 owners "
         "if the payment's age is over 2 days and it is asked for by a clerk.",
         "A payout is refused if it is asked for from 22:00 until 06:00 "
         "and it brings the total paid to the payee in 24 hours to at least $9.50.",
