@@ -157,6 +157,7 @@ class Ruling(ShopOwned):
     items = models.JSONField()  # [{"amount", "facts"}]
     failed_checks = models.JSONField()  # As reasons.
     unusual = models.JSONField()  # What the anomaly signal says, or would if it were on.
+    replaces = models.JSONField(default=list)  # The ids of the actions that were left out of the limits.
     decision = models.CharField(max_length=16)
     approver_role = models.CharField(max_length=16)
     approvals_needed = models.PositiveSmallIntegerField()

@@ -4,15 +4,22 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from django.db.models import F, Q
+from django.db.models import Case, F, Q, When
+from django.db.models.functions import Coalesce
 
+from approvals import states
+from approvals.catalogue import WRITE_TOOLS
 from approvals.catalogue.base import Line
-from approvals.models import Action, Movement
+from approvals.models import Action, Movement, Ruling
+from approvals.states import State
 from approvals.transitions import movement_state
 from merchants.models import Member
 from merchants.money import Money
 from policy.evaluator import Item, Spent
 from policy.vocabulary import Facts, clock_facts
+
+_HAVE_NO_AMOUNT = [name for name, tool in WRITE_TOOLS.items() if not tool.has_amount]
+_RESERVED_OR_IN_FLIGHT = states.WORKING | {State.AWAITING_RELEASE}
 
 
 def asking_facts(member: Member, at: datetime) -> Facts:
@@ -26,10 +33,14 @@ def asking_facts(member: Member, at: datetime) -> Facts:
 
 
 def items_of(action: Action, lines: Sequence[Line], *, effect: str) -> list[Item]:
+    common = {"tool": action.tool, "effect": effect, **asking_facts(action.requester, action.created_at)}
+    return items_with(lines, common)
+
+
+def items_with(lines: Sequence[Line], common: Facts) -> list[Item]:
     amounts = [line.amount for line in lines if line.amount]
     whole = {"amount": sum(amounts[1:], amounts[0])} if amounts else {}
-    common = {"tool": action.tool, "effect": effect, **whole, **asking_facts(action.requester, action.created_at)}
-    return [Item(amount=line.amount, facts={**line.facts, **common}) for line in lines]
+    return [Item(amount=line.amount, facts={**line.facts, **whole, **common}) for line in lines]
 
 
 def spent_since(start: datetime, *, environment: str, leaving_out: Action | None = None) -> list[Spent]:
@@ -39,6 +50,26 @@ def spent_since(start: datetime, *, environment: str, leaving_out: Action | None
     return [
         Spent(amount=row.amount, facts=_read_facts(row.facts, row.asker), request=str(row.action_id), at=row.sent_at)
         for row in movements.exclude(action=leaving_out).annotate(asker=F("action__requester__user__email"))
+    ] + _without_amounts(start, environment, leaving_out)
+
+
+def _without_amounts(start: datetime, environment: str, leaving_out: Action | None) -> list[Spent]:
+    """They have no movements, yet a limit on the number of requests counts them."""
+    counting = Q(action__state__in=_RESERVED_OR_IN_FLIGHT) | Q(action__state=State.SUCCEEDED, sent_at__gte=start)
+    # A local tool is never dispatched.
+    applied_at = Case(When(action__state=State.SUCCEEDED, then="action__moved_at"))
+    rulings = (
+        Ruling.objects.annotate(sent_at=Coalesce("action__dispatch__first_sent_at", applied_at))
+        .filter(counting, action__tool__in=_HAVE_NO_AMOUNT, action__connection__environment=environment)
+        .exclude(action=leaving_out)
+    )
+    latest = {
+        row[0]: row for row in rulings.values_list("action", "items", "action__requester__user__email", "sent_at")
+    }
+    return [
+        Spent(amount=None, facts=item.facts, request=str(action_id), at=sent_at)
+        for action_id, stored, asker, sent_at in latest.values()
+        for item in read_items(stored, asker)
     ]
 
 

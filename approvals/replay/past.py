@@ -33,6 +33,7 @@ class Asking:
     requester: str = ""
     failed_checks: Sequence[Reason] = ()
     unusual: Sequence[Message] = ()
+    replaces: Sequence[str] = ()  # The requests that do not count against it.
     decision: Decision | None = None  # None for what was done outside Tillguard.
     approver_role: str = "manager"
     approvals: int = 0
@@ -44,7 +45,7 @@ class Counting:
 
     id: str
     spent: Sequence[Spent]
-    came_back: bool = False  # PayPal did not move the money, which no policy would have changed.
+    came_back: frozenset[int]  # The positions of items that PayPal did not pay, which no policy would have changed.
 
 
 Happening = Asking | Counting
@@ -84,7 +85,9 @@ class _Course:
             for position, item in enumerate(self.items or [])
             if self.state in Movement.COUNTING and position not in self.voided
         ]
-        yield Counting(id=entry.subject, spent=spent, came_back=not spent and event in {State.FAILED, State.REVERSED})
+        is_undone = not spent and event in {State.FAILED, State.REVERSED}
+        came_back = frozenset(range(len(self.items or [])) if is_undone else self.voided)
+        yield Counting(id=entry.subject, spent=spent, came_back=came_back)
 
     def _asking(self, ruling: Ruling, items: list[Item]) -> Asking:
         return Asking(
@@ -97,6 +100,7 @@ class _Course:
             requester=self.action.requester.name,
             failed_checks=ruling.failed_checks,
             unusual=ruling.unusual,
+            replaces=ruling.replaces,
             decision=Decision(ruling.decision),
             approver_role=ruling.approver_role,
             approvals=ruling.approvals_needed,

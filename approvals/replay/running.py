@@ -10,7 +10,7 @@ from django.utils import timezone
 from approvals.access import active_policy
 from approvals.decisions.explaining import explain
 from approvals.models import Reason
-from approvals.replay.backfill import refunds_at_paypal
+from approvals.replay.backfill import done_at_paypal
 from approvals.replay.past import Asking, Happening, happenings
 from merchants.wording import Message
 from paypal_gateway.connections import active_connection
@@ -93,8 +93,8 @@ def replay(draft: Policy, *, since: datetime | None = None, until: datetime | No
     is_backfill = not requests
     if is_backfill:
         active = active_policy()
-        refunds = list(refunds_at_paypal(connection, since=min(start, _reach(active, since, zone))))
-        both = zip(_run(active, refunds, since, until), _run(draft, refunds, since, until), strict=True)
+        done = done_at_paypal(connection, since=min(start, _reach(active, since, zone)))
+        both = zip(_run(active, done, since, until), _run(draft, done, since, until), strict=True)
         requests = [_replayed(asking, before, after, reasons) for (asking, before, _), (_, after, reasons) in both]
     return Replay(is_backfill=is_backfill, requests=requests, days=_days(requests, since, until, zone))
 
@@ -103,11 +103,15 @@ def _run(
     policy: Policy, past: Iterable[Happening], since: datetime, until: datetime
 ) -> Iterator[tuple[Asking, Outcome, list[Reason]]]:
     counting: dict[str, Sequence[Spent]] = {}
-    rewritten: set[str] = set()  # Requests that would not have taken their real course.
+    rewritten: dict[str, dict[int, Spent]] = {}  # What counts, by position, of those that would have gone otherwise.
     for happening in past:
         if not isinstance(happening, Asking):
-            if happening.id not in rewritten or happening.came_back:
+            if (items := rewritten.get(happening.id)) is None:
                 counting[happening.id] = happening.spent
+            else:
+                for position in happening.came_back:
+                    items.pop(position, None)
+                counting[happening.id] = list(items.values())
             continue
         asking, at = happening, happening.at
         if at > until:
@@ -118,13 +122,14 @@ def _run(
             continue
         start = _reach(policy, at, asking.zone)
         counting = {key: spent for key, spent in counting.items() if spent and (spent[0].at or at) >= start}
-        outcome, reasons = _judge(policy, asking, [item for spent in counting.values() for item in spent])
+        others = [item for key, spent in counting.items() if key not in asking.replaces for item in spent]
+        outcome, reasons = _judge(policy, asking, others)
         yield asking, outcome, reasons
         # One that newly waits is taken as approved at once, so if it really ran, it keeps its real course.
         if outcome.decision is Decision.DENY:
-            rewritten.add(asking.id)
+            rewritten[asking.id] = {}
         elif asking.decision not in {Decision.ALLOW, outcome.decision}:
-            rewritten.add(asking.id)
+            rewritten[asking.id] = dict(enumerate(at_once))
             counting[asking.id] = at_once
 
 

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import accumulate, pairwise
 
 from policy import vocabulary as v
 from policy.analysis.findings import Earlier
-from policy.analysis.requests import ANY_AMOUNT, SOMEONE, largest_item, possible_amounts, request_in
+from policy.analysis.requests import SOMEONE, largest_item, possible_amounts, request_in
 from policy.analysis.solving import Problem, Solution, Term, in_order, times, total
 from policy.analysis.space import Box, Kind, Range, Space
+from policy.evaluator import Item
 
 
 @dataclass(frozen=True)
@@ -68,9 +70,12 @@ class Spending:
         shares = tuple(Share(box, caps, largest, self.problem.unknown()) for (caps, largest), box in sorts.items())
         self.lots.append(lot := Lot(space, kind, shares, requests=self.problem.unknown()))
         self.problem.require(in_order(times(amounts[0], lot.requests), lot.minor, times(amounts[1], lot.requests)))
-        payees = v.MOST_ITEMS if kind.is_batch and not self.to_one_payee else 1
-        for share in shares:
-            self.problem.require(in_order(share.minor, times(share.largest * payees, lot.requests)))
+        if kind.is_batch:
+            items = [self.problem.unknown() for _ in shares]
+            self.problem.require(in_order(total(items), times(v.MOST_ITEMS, lot.requests)))
+            for share, count in zip(shares, items, strict=True):
+                payees = lot.requests if self.to_one_payee else count
+                self.problem.require(in_order(share.minor, times(share.largest, payees)))
 
     def counted_by(self, cap: int) -> Term:
         if cap in self.counting:
@@ -82,12 +87,15 @@ class Spending:
         found = []
         for lot in self.lots:
             for sizes, count in _requests(lot, solution):
-                items = []
+                items: list[Item] = []
+                minor = sum(sizes.values())
+                if lot.kind.is_batch:
+                    wholes = lot.space.ranges_in(lot.shares[0].box, v.AMOUNT.name)
+                    minor = next(max(least, minor) for least, most in wholes if most >= minor)
                 for share, size in sizes.items():
                     alike = (one for other in self.lots if other.space is lot.space for one in other.shares)
                     so_far = sum(solution[one.minor] for one in alike if one.largest <= share.largest)
-                    minor = sum(sizes.values())
-                    request = request_in(lot.space, share.box, (minor, ANY_AMOUNT[1] if lot.kind.is_batch else minor))
+                    request = request_in(lot.space, share.box, (minor, minor))
                     if request is None:
                         return None
                     request = request.after(paid=min(so_far if self.to_one_payee else size, share.largest))
@@ -100,16 +108,14 @@ class Spending:
 
 
 def _requests(lot: Lot, solution: Solution) -> Iterator[tuple[dict[Share, int], int]]:
-    """The shares laid end to end and cut into equal requests: what one holds, and how many are like it."""
-    left, requests = {share: solution[share.minor] for share in lot.shares}, solution[lot.requests]
-    while requests:
-        size = room = -(-sum(left.values()) // requests)
-        taken = {}
-        for share, minor in left.items():
-            if part := min(minor, room):
-                taken[share], room = part, room - part
-        of_this_size = sum(left.values()) - (size - 1) * requests
-        count = min(of_this_size, *(left[share] // part for share, part in taken.items()))
-        yield taken, count
-        left = {share: minor - count * taken.get(share, 0) for share, minor in left.items()}
-        requests -= count
+    """Each share dealt out in turn, a cent at a time: what one request holds, and how many are like it."""
+    requests, minors = solution[lot.requests], [solution[share.minor] for share in lot.shares]
+    if not requests:
+        return
+    firsts = [dealt % requests for dealt in accumulate(minors, initial=0)]
+    for start, end in pairwise(sorted({*firsts, requests})):
+        sizes = {
+            share: minor // requests + ((start - first) % requests < minor % requests)
+            for share, minor, first in zip(lot.shares, minors, firsts, strict=False)
+        }
+        yield {share: size for share, size in sizes.items() if size}, end - start
