@@ -43,6 +43,7 @@ def throwaway_installation() -> Iterator[None]:
         # Nothing here has to outlive a power cut.
         connection.settings_dict["OPTIONS"]["init_command"] = "PRAGMA journal_mode=WAL; PRAGMA synchronous=OFF"
         call_command("migrate", interactive=False, verbosity=0)
+        call_command("createcachetable", verbosity=0)
 
         deadline = time.monotonic() + _START_SECONDS
         while not simulator.is_well():

@@ -18,6 +18,7 @@ def prepare_database(*, simulator_url: str) -> None:
         sys.exit(f"The database cannot be reached. Check DATABASE_URL.\n{error}")
     if migrations.migration_plan(migrations.loader.graph.leaf_nodes()):
         call_command("migrate", interactive=False, verbosity=0)
+    call_command("createcachetable", verbosity=0)
     # The last run's workers must not vouch for this one. Any that are alive beat again at once.
     Heartbeat.objects.all().delete()
     if settings.DEMO:

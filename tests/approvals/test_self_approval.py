@@ -1,5 +1,8 @@
+from unittest.mock import patch
+
 import pytest
-from django.core.cache import cache
+from django.core.cache import cache, caches
+from django.core.cache.backends import locmem
 
 from merchants.models import Member
 from merchants.roles import Role
@@ -49,7 +52,12 @@ def test_an_owner_approves_their_own_request_with_the_password_and_the_log_marks
 def test_guessing_the_password_is_cut_short(candles, owner, capture_id):
     card = owner.card(candles.owner.refund(capture_id, "30.00"))
 
-    statuses = [owner.presses("approve", card, password=password).status for password in [*"abcde", PASSWORD]]
+    statuses = []
+    for password in [*"abcde", PASSWORD]:
+        # As though each try reached a process of its own, which shares only the database.
+        with patch.dict(locmem._caches, clear=True), patch.dict(locmem._expire_info, clear=True):
+            del caches["default"]
+            statuses.append(owner.presses("approve", card, password=password).status)
 
     assert statuses == [403] * 5 + [429]
 
