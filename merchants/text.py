@@ -34,8 +34,8 @@ def ascii_digits(text: str) -> str:
 
 
 def without_marks(text: str) -> str:
-    """Without direction marks and the other characters that take no room."""
-    return "".join(character for character in text if unicodedata.category(character) != "Cf")
+    """Without direction marks and their like. Joiners stay, since they are part of a word's or an emoji's spelling."""
+    return "".join(one for one in text if unicodedata.category(one) != "Cf" or one in "\u200c\u200d")
 
 
 def is_storable(text: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import Any
 
 from django import forms
@@ -49,7 +50,7 @@ class Argument:
 def arguments_in(schema: dict[str, Any], definitions: dict[str, Any]) -> list[Argument]:
     def resolved(part: dict[str, Any]) -> dict[str, Any]:
         part = part | next((one for one in part.get("anyOf", ()) if one.get("type") != "null"), {})
-        return definitions.get(part.get("$ref", "").rpartition("/")[2], {}) | part
+        return {**definitions.get(part.get("$ref", "").rpartition("/")[2], {}), **part}
 
     found = []
     for name, declared in schema.get("properties", {}).items():
@@ -83,8 +84,8 @@ class DayField(forms.DateField):
     input_formats = ("%Y-%m-%d",)
 
     def clean(self, value: str | None) -> str | None:
-        day = super().clean(value and ascii_digits(value))
-        return day and day.isoformat()
+        day: date | None = super().clean(value and ascii_digits(value))
+        return day.isoformat() if day else None
 
 
 class SuggestingInput(forms.TextInput):
@@ -108,7 +109,7 @@ def field_for(argument: Argument, *, tool: str, known: Choices, current: str) ->
         "help_text": "" if argument.is_required or schema.get("default") else _HINTS.get(name, _("Optional.")),
     }
     if schema.get("type") == "boolean":
-        return forms.BooleanField(**common | {"help_text": ""})
+        return forms.BooleanField(label=common["label"], initial=common["initial"], required=False)
     if argument.kind is Kind.ADDRESS:
         attrs = _CODE | {"inputmode": "email"}
         return CodeField(**common, widget=SuggestingInput(attrs, known) if known else forms.TextInput(attrs))

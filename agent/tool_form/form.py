@@ -8,7 +8,6 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import QueryDict
 from django.utils.datastructures import MultiValueDict
 from django.utils.translation import gettext_lazy as _
-from django_stubs_ext import StrOrPromise
 
 from agent.tool_form.fields import Argument, Choices, arguments_in, field_for, plain_amount
 from agent.tool_form.files import FilesField
@@ -28,7 +27,6 @@ _MOST_ROWS = 100
 @dataclass(frozen=True)
 class ItemList:
     name: str
-    label: StrOrPromise
     rows: list[list[forms.BoundField]]
     has_room: bool
 
@@ -80,7 +78,7 @@ class ToolForm(PageForm):
             if one.parts:
                 count = self._rows[one.name]
                 rows = [[self[f"{one.name}.{row}.{part.name}"] for part in one.parts] for row in range(count)]
-                yield ItemList(one.name, label_of(self.tool.name, one.name), rows, count < self._most_rows(one))
+                yield ItemList(one.name, rows, count < self._most_rows(one))
             else:
                 yield self[one.name]
 

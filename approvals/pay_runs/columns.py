@@ -48,7 +48,11 @@ NAMES = {
         "other": "verwendungszweck, motif, concepto, causale",
     },
     "category": {"en": "Category", "ar": "الفئة, التصنيف", "other": "kategorie, catégorie, categoría"},
-    "part_payment": {"en": "Part payment, partial payment, instalment", "ar": "دفعة جزئية", "other": "teilzahlung"},
+    "part_payment": {
+        "en": "Part payment, partial payment, instalment",
+        "ar": "سداد جزئي, دفعة جزئية",
+        "other": "teilzahlung",
+    },
 }
 PAYEE_COLUMNS = ("address", "recipient", "name")
 _DEEPEST_HEADER = 30

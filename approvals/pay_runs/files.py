@@ -68,7 +68,8 @@ def _table(text: str) -> Sheet:
 
 def _split(text: str, separator: str) -> tuple[list[Line], int | None]:
     """Numbered as a spreadsheet numbers them, with the line at which reading had to stop."""
-    lines, number = [], 0
+    lines: list[Line] = []
+    number = 0
     rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     try:
         for number, values in enumerate(rows, start=1):

@@ -27,6 +27,7 @@ _YES = {plain(word) for word in ("yes", "y", "true", "1", "x", "نعم", "صح",
 _NO = {plain(word) for word in ("no", "n", "false", "0", "لا", "خطأ", "nein", "non", "falsch", "faux")}
 _EXCEL_ERROR = re.compile(r"#[\w/ ]+[!?]|#N/A|#NV|#{3,}")
 _LOST_LETTERS = re.compile(r"\?{3}|\ufffd")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _LOST_DIGITS = re.compile(r"[0-9](?:[.,][0-9]+)?E\+[0-9]+")
 _BECAME_A_DAY = re.compile(r"[0-9]{1,2}(?:-|\. )(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)", re.IGNORECASE)
 _MOST_EXACT_DIGITS = 15  # Excel's.
@@ -84,7 +85,7 @@ def _damage(cell: Cell) -> str:
         return _("A cell here shows the error {value}.").format(value=isolate(cell.text[:20], left_to_right=True))
     if _LOST_LETTERS.search(cell.text):
         return _("Letters here were lost when the file was saved. Save it as .xlsx or as CSV UTF-8.")
-    return ""
+    return "" if not _CONTROL.search(cell.text) else _("This holds a character that is not text.")
 
 
 def _recipient(row: Row, named: Sequence[str], payees: PayeesByName) -> str:

@@ -121,6 +121,7 @@ def test_each_bad_row_is_named_with_its_line():
         ("Nobody,5,", "nor a name on the payee list"),
         ("Twin,5,", "Several payees"),
         ("???? ???,5,", "were lost"),
+        ("a@example.com,5,\x1b[32m7", "not text"),
         (",5,", "names no payee"),
     ]
 
@@ -194,6 +195,6 @@ def test_a_file_that_cannot_be_read_is_told_why():
 def test_the_template_is_read_once_it_is_filled_in(language):
     header = next(load_workbook(io.BytesIO(template(language, right_to_left=language == "ar"))).active.values)
 
-    (row,) = read(workbook(header, ["a@example.com", 5, "1/11", "Jars", "نعم"])).rows
+    (row,) = read(workbook(header, ["a@example.com", 5, "1/11", "👩\u200d🔧", "نعم"])).rows
 
-    assert list(row.item.values()) == ["a@example.com", "5.00", "1/11", "Jars", True]
+    assert list(row.item.values()) == ["a@example.com", "5.00", "1/11", "👩\u200d🔧", True]

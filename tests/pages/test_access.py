@@ -62,14 +62,50 @@ EXPECTED = {
     f"GET {SHOP}payments/<slug:capture_id>":                (200, 200, 200, 404, SIGN_IN),
     f"POST {SHOP}payments/<slug:capture_id>":               (302, 302, 302, 404, SIGN_IN),
     f"GET {SHOP}files/<slug:sha256>":                       (200, 200, 200, 404, SIGN_IN),
+    f"POST {SHOP}{ACTION}/renew":                           (409, 409, 409, 404, SIGN_IN),
+    f"GET {SHOP}ask/<slug:tool>":                           (200, 200, 200, 404, SIGN_IN),
+    f"POST {SHOP}ask/<slug:tool>":                          (400, 400, 400, 404, SIGN_IN),
+    f"GET {SHOP}pay-run":                                   (200, 200, 200, 404, SIGN_IN),
+    f"POST {SHOP}pay-run":                                  (400, 400, 400, 404, SIGN_IN),
+    f"GET {SHOP}pay-run/template.xlsx":                     (200, 200, 200, 404, SIGN_IN),
     f"GET {SHOP}audit":                                     (200, 200, 200, 404, SIGN_IN),
     f"POST {SHOP}audit":                                    (200, 200, 200, 404, SIGN_IN),
     f"GET {SHOP}audit/export.jsonl":                        (403, 403, 200, 404, SIGN_IN),
     f"GET {SHOP}audit/export.csv":                          (403, 403, 200, 404, SIGN_IN),
     f"GET {SHOP}audit/checkpoint":                          (403, 403, 200, 404, SIGN_IN),
     f"GET {SHOP}policy":                                    (200, 200, 200, 404, SIGN_IN),
+    f"GET {SHOP}policy/try":                                (200, 200, 200, 404, SIGN_IN),
+    f"GET {SHOP}policy/history":                            (200, 200, 200, 404, SIGN_IN),
+    f"GET {SHOP}policy/version":                            (200, 200, 200, 404, SIGN_IN),
+    f"POST {SHOP}policy/version":                           (403, 403, 409, 404, SIGN_IN),
+    f"GET {SHOP}policy/time-zone":                          (403, 403, 200, 404, SIGN_IN),
+    f"POST {SHOP}policy/time-zone":                         (403, 403, 400, 404, SIGN_IN),
     f"GET {SHOP}policy/edit":                               (403, 403, 200, 404, SIGN_IN),
     f"POST {SHOP}policy/edit":                              (403, 403, 302, 404, SIGN_IN),
+    f"GET {SHOP}policy/draft":                              (403, 403, 200, 404, SIGN_IN),
+    f"POST {SHOP}policy/draft":                             (403, 403, 400, 404, SIGN_IN),
+    f"GET {SHOP}policy/draft/form":                         (403, 403, 200, 404, SIGN_IN),
+    f"POST {SHOP}policy/draft/form":                        (403, 403, 302, 404, SIGN_IN),
+    f"GET {SHOP}policy/draft/rule":                         (403, 403, 200, 404, SIGN_IN),
+    f"POST {SHOP}policy/draft/rule":                        (403, 403, 400, 404, SIGN_IN),
+    f"GET {SHOP}policy/draft/limit":                        (403, 403, 200, 404, SIGN_IN),
+    f"POST {SHOP}policy/draft/limit":                       (403, 403, 400, 404, SIGN_IN),
+    f"GET {SHOP}policy/draft/settings":                     (403, 403, 200, 404, SIGN_IN),
+    f"POST {SHOP}policy/draft/settings":                    (403, 403, 400, 404, SIGN_IN),
+    f"GET {SHOP}policy/draft/currencies":                   (403, 403, 200, 404, SIGN_IN),
+    f"POST {SHOP}policy/draft/currencies":                  (403, 403, 200, 404, SIGN_IN),
+    f"GET {SHOP}policy/draft/tools":                        (403, 403, 200, 404, SIGN_IN),
+    f"POST {SHOP}policy/draft/tools":                       (403, 403, 302, 404, SIGN_IN),
+    f"GET {SHOP}policy/draft/presets":                      (403, 403, 200, 404, SIGN_IN),
+    f"POST {SHOP}policy/draft/presets":                     (403, 403, 200, 404, SIGN_IN),
+    f"GET {SHOP}policy/draft/try":                          (403, 403, 200, 404, SIGN_IN),
+    f"GET {SHOP}policy/draft/replay":                       (403, 403, 200, 404, SIGN_IN),
+    f"GET {SHOP}policy/draft/review":                       (403, 403, 200, 404, SIGN_IN),
+    f"POST {SHOP}policy/draft/review":                      (403, 403, 409, 404, SIGN_IN),
+    f"GET {SHOP}policy/draft/merge":                        (403, 403, 200, 404, SIGN_IN),
+    f"POST {SHOP}policy/draft/merge":                       (403, 403, 409, 404, SIGN_IN),
+    f"GET {SHOP}policy/draft/discard":                      (403, 403, 200, 404, SIGN_IN),
+    f"POST {SHOP}policy/draft/discard":                     (403, 403, 409, 404, SIGN_IN),
 
     # A token names its shop, so the outsider's answers are about their own.
     f"GET {API}actions":                                    (200, 200, 200, 200, 401),
@@ -133,6 +169,7 @@ class World:
             "conversation_id": turn["conversation"],
             "turn_id": turn["id"],
             "name": "get_capture",
+            "tool": "create_order",
             "sha256": upload(cast.clerk, "receipt.pdf", PDF).json()["sha256"],
         }
         self.fields = {
@@ -194,7 +231,7 @@ def test_every_route_answers_each_person_as_the_table_says(world, candles, souq)
 
 
 def test_another_shops_object_is_not_found_under_the_outsiders_own_prefix(world, souq):
-    cases = [case for case in EXPECTED if re.search(rf"{SHOP}.*<", case)]
+    cases = [case for case in EXPECTED if re.search(rf"{SHOP}.*<(?!slug:tool>)", case)]
 
     observed = {case: world.outcome(*case.split(), souq.owner, shop="souq") for case in cases}
 
