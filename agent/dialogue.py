@@ -7,6 +7,8 @@ from datetime import timedelta
 from functools import cached_property
 from typing import Self
 
+from django.db.models import Q, QuerySet
+
 from agent.models import Step, Turn
 from agent.parser import Reading, Refusal, read, read_ordinal, terms_in
 from merchants.text import fold
@@ -14,6 +16,7 @@ from merchants.text import fold
 # After this long, a bare "50" is more likely a slip than the answer to a forgotten question.
 ANSWER_WITHIN = timedelta(hours=1)
 _MOST_ANSWERS = 8
+_TOPICS = ("plan", "subscription", "invoice", "dispute", "payout")  # A tool is about the first that its name holds.
 _ID = re.compile(r"(?<![a-z0-9-])(?=[a-z]{0,23}[0-9])[a-z0-9]{12,24}(?![a-z0-9@])")
 
 
@@ -34,7 +37,22 @@ class Dialogue:
 
     @cached_property
     def reading(self) -> Reading:
-        return read(self.messages)
+        return read(self.messages, topic=self.topic)
+
+    @cached_property
+    def topic(self) -> str | None:
+        """What the turn before the request showed or did. After one that still waits, "cancel it" is about its card."""
+        ended = [step.tool for step in self.steps_before if step.result or (step.action and step.action.result)]
+        return next((noun for tool in ended[-1:] for noun in _TOPICS if noun in tool), None)
+
+    @cached_property
+    def steps_before(self) -> list[Step]:
+        return list(self.recent_steps().filter(turn__number=self.turns[0].number - 1).order_by("pk"))
+
+    def recent_steps(self) -> QuerySet[Step]:
+        request = self.turns[0]
+        recent = Q(turn__conversation=request.conversation_id, created_at__gt=request.created_at - ANSWER_WITHIN)
+        return Step.objects.filter(recent).select_related("action")
 
     @property
     def words(self) -> str:
@@ -61,7 +79,7 @@ class Dialogue:
             # A pasted id is how ids get here, and leaves the typed verb and amount in place.
             if bare_id(fragment) is None:
                 messages = [message.replace(fragment.strip(), " ") for message in messages]
-        return read(messages)
+        return read(messages, topic=self.topic)
 
 
 def ids_typed_in(message: str) -> set[str]:
@@ -89,7 +107,7 @@ def place(turn: Turn, *, after: Turn | None) -> None:
     if len(asked.turns) > _MOST_ANSWERS:
         return
     is_a_pick = by_position(turn.message, after.candidates) is not None
-    if not is_a_pick and read([*asked.messages, turn.message]).continues:
+    if not is_a_pick and read([*asked.messages, turn.message], topic=asked.topic).continues:
         turn.follows = after
     elif after.asks_target_of is not None and (is_a_pick or _describes_a_payment(turn.message)):
         turn.follows, turn.names_target_of = after, after.asks_target_of

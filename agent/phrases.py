@@ -12,9 +12,7 @@ REFUSALS = {
     ),
     Refusal.SMALL_TALK: phrase(
         "chat.small_talk",
-        _(
-            "I can help with payments, refunds, payouts, disputes, invoices and subscriptions. What do you need?"
-        ),
+        _("I can help with payments, refunds, payouts, disputes, invoices and subscriptions. What do you need?"),
     ),
     Refusal.NEGATED: phrase(
         "chat.negated", _("All right, I proposed nothing. To stop an earlier request, use Cancel on its card.")
@@ -64,6 +62,8 @@ MISSING = {
     "kind": phrase("chat.ask_kind", _("Of refunds, sales or payouts?")),
     "due_date": phrase("chat.ask_due_date", _("When is it due? Write it as in 2027-01-31, or “in 14 days”.")),
     "tracking_number": phrase("chat.ask_tracking_number", _("What is the tracking number?")),
+    "refund_id": phrase("chat.ask_refund_id", _("What is the refund's id?")),
+    "notes": phrase("chat.ask_notes", _("What should PayPal be told? To attach files, use the dispute's page.")),
     "evidence_type": phrase("chat.ask_evidence", _("Which evidence: tracking, a refund, or something else?")),
 }
 MORE = phrase("chat.ask_more", _("Something is missing. Can you say it again in full?"))
@@ -76,7 +76,10 @@ SEVERAL_PAYEES = phrase(
     "chat.several_payees",
     _("More than one payee has that name. Which do you mean? Ask again with their email address."),
 )
-NEEDS_AN_ADDRESS = phrase("chat.needs_an_address", _("I need the buyer's email address for that. Ask again with it."))
+UNFILTERED = phrase(
+    "chat.unfiltered", _("I cannot narrow this list in every way that you asked, so it may hold more than you want.")
+)
+ALL_IN_THE_LIST = phrase("chat.all_in_the_list", _("The list shows all that I know of each payee."))
 PICK_ONE = phrase("chat.pick_one", _("Which of these payments is it?"))
 OTHER_DAYS = phrase("chat.other_days", _("No payment fits on that day. Is it one of these, from other days?"))
 FROM_CUSTOMER_TEXT = phrase("chat.from_customer_text", _("These payments fit the customer's text. Which one is it?"))
@@ -124,7 +127,7 @@ TYPED = phrase("source.typed", _("you typed it"))
 PICKED = phrase("source.picked", _("you picked it"))
 THE_ONLY_ONE = phrase("source.conversation", _("the only one in this conversation"))
 THE_LATEST = phrase("source.latest", _("the one in the step before"))
-JUST_SHOWN = phrase("source.shown", _("the payment just shown"))
+JUST_SHOWN = phrase("source.shown", _("the one just shown"))
 BY_POSITION = phrase("source.position", _("the one at that place in the list"))
 FOUND = phrase("source.found", _("found by search"))
 OF_THE_ORDER = phrase("source.order", _("the payment of that order"))

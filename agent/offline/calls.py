@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from agent import phrases
 from agent.dialogue import Dialogue
-from agent.offline.mentions import just_shown, steps_just_before
+from agent.offline.mentions import just_shown, kind_of_row, pointed_at
 from agent.offline.periods import days_of
 from agent.offline.records import MODELS, find_payees, kinds_of
 from agent.offline.targets import Undecided, find_target
@@ -27,7 +27,17 @@ from paypal_gateway.connections import active_connection
 from paypal_gateway.models import Connection
 from policy.services import active_version
 
-_SHOWN_BY = {"order_id": "get_order", "refund_id": "get_refund", "payout_batch_id": "get_payout"}
+_SHOWN_BY = {
+    "capture_id": "get_capture",
+    "order_id": "get_order",
+    "refund_id": "get_refund",
+    "payout_batch_id": "get_payout",
+    "dispute_id": "get_dispute",
+    "invoice_id": "get_invoice",
+    "product_id": "show_product_details",
+    "plan_id": "show_subscription_plan_details",
+    "subscription_id": "show_subscription_details",
+}
 
 
 @dataclass
@@ -61,8 +71,10 @@ class Pointless(Exception):
 def call_for(dialogue: Dialogue, number: int, connection: Connection) -> Call:
     """Raises Undecided, Incomplete, Pointless or NotInMirror when there is no call yet."""
     command = dialogue.reading.commands[number]
-    if Doubt.NO_VERB in command.doubts and {step.tool for step in steps_just_before(dialogue)} != {command.tool}:
+    if Doubt.NO_VERB in command.doubts and {step.tool for step in dialogue.steps_before} != {command.tool}:
         raise Pointless(phrases.REFUSALS[Refusal.NOT_UNDERSTOOD]())
+    if shown := _showing(dialogue, number):
+        return shown
     call = Call(_tool_for(command, connection))
     fields = TOOLS[call.tool].arguments.model_fields
     kind = next((name for name, field in fields.items() if name in MODELS and field.is_required()), None)
@@ -94,6 +106,32 @@ def _question(command: Command, dialogue: Dialogue) -> Message:
     if command.question is Question.VALUE or command.question is None:
         return phrases.MISSING.get(command.missing or "", phrases.MORE)()
     return phrases.QUESTIONS[command.question](currency=dialogue.reading.unsupported_currency or "")
+
+
+def is_unfiltered(command: Command) -> bool:
+    """Whether a list holds more than was asked for, because its tool lacks the filter or the words were not read."""
+    if command.tool not in TOOLS or "page" not in (fields := TOOLS[command.tool].arguments.model_fields):
+        return False
+    lacks_days = bool(command.period or command.days) and "start_date" not in fields
+    return lacks_days or bool(command.doubts or command.search or command.values.keys() - fields.keys())
+
+
+def _showing(dialogue: Dialogue, number: int) -> Call | None:
+    """In "show it" and "show the first one", only what is on the screen says which tool is meant."""
+    command = dialogue.reading.commands[number]
+    points = command.tool == "get_capture" and (command.refers_back or command.position is not None)
+    found = pointed_at(dialogue, number) if points and not dialogue.naming_target_of(number) else None
+    if not found:
+        return None
+    step, row = found
+    if step.tool == "list_payees":
+        raise Pointless(phrases.ALL_IN_THE_LIST())
+    kind = kind_of_row(row)
+    if kind not in _SHOWN_BY:
+        return None
+    return Call(
+        "get_shipment_tracking" if step.tool == "list_shipment_tracking" else _SHOWN_BY[kind], {kind: row[kind]}
+    )
 
 
 def _tool_for(command: Command, connection: Connection) -> str:
@@ -152,9 +190,6 @@ def _set_values(call: Call, command: Command) -> None:
     call.sources |= {name: phrases.TYPED for name in command.values if name in fields}
     if command.search and "address" in fields and "address" not in values:
         call.set("address", _payee_named(command.search), phrases.BY_NAME)
-    if "recipient" in fields and "recipient" not in values:
-        # PayPal's records hold buyers' addresses, but only as text that the buyers gave.
-        raise Pointless(phrases.NEEDS_AN_ADDRESS())
     if "page_size" in fields:
         call.arguments["page_size"] = LISTED_IN_CHAT
 

@@ -1,11 +1,12 @@
 """PayPal's objects that have come up in a conversation, in whatever way."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 from django.db.models import Q, QuerySet
 
-from agent.dialogue import ANSWER_WITHIN, Dialogue, ids_typed_in
+from agent.dialogue import Dialogue, ids_typed_in
 from agent.models import Step
 from agent.offline.records import MODELS, kinds_of
 from agent.parser import Doubt
@@ -56,45 +57,55 @@ def just_shown(dialogue: Dialogue, kind: str) -> str | None:
     goes_on = kind != "capture_id" or command.tool != "create_refund" or command.rest or Doubt.NO_VERB in command.doubts
     shown = {
         mention.paypal_id
-        for step in steps_just_before(dialogue)
+        for step in dialogue.steps_before
         for mention in _in_step(step)
         if mention.kind == kind and (step.result is not None or mention.is_theirs or goes_on)
     }
     return shown.pop() if len(shown) == 1 else None
 
 
-def steps_just_before(dialogue: Dialogue) -> QuerySet[Step]:
-    return _recent_steps(dialogue).filter(turn__number=dialogue.turns[0].number - 1)
-
-
 def last_listed(dialogue: Dialogue, number: int, kind: str) -> list[str] | None:
     """The latest list of this kind that the operator saw or asked for, in its order."""
-    request = dialogue.turns[0]
-    steps = _recent_steps(dialogue).filter(Q(turn__number__lt=request.number) | Q(request=request, command__lt=number))
-    for step in steps.filter(result__has_key="results").order_by("-pk"):
-        rows = step.result["results"] if step.result else []
-        # A list of disputes names their payments too, but is not a list of payments.
-        if any(row.get(kind) == row.get("id") for row in rows if kind in row):
+    for step in _reads_before(dialogue, number).filter(result__has_key="results"):
+        rows = _rows_of(step)
+        # A list of disputes names their payments too, but is not a list of payments. An empty one hides those before.
+        if not rows or any(kind_of_row(row) == kind for row in rows):
             return [row.get(kind) or "" for row in rows]
     return None
 
 
-def _recent_steps(dialogue: Dialogue) -> QuerySet[Step]:
+def pointed_at(dialogue: Dialogue, number: int) -> tuple[Step, dict[str, Any]] | None:
+    """The row that "show the first one" or "show it" means, whatever its kind, with the step that it came from."""
+    position = dialogue.reading.commands[number].position
+    if position is None:
+        step = dialogue.steps_before[-1] if dialogue.steps_before and not number else None
+        rows = _rows_of(step) if step else []
+        return (step, rows[0]) if step and len(rows) == 1 else None
+    step = _reads_before(dialogue, number).filter(result__has_key="results").first()
+    rows = _rows_of(step) if step else []
+    return (step, rows[position]) if step and -len(rows) <= position < len(rows) else None
+
+
+def kind_of_row(row: Mapping[str, Any]) -> str | None:
+    return next((kind for kind in MODELS if kind in row and row[kind] == row.get("id")), None)
+
+
+def _rows_of(step: Step) -> list[dict[str, Any]]:
+    document = step.result or (step.action.result if step.action else None)
+    return list(document.get("results", [document])) if document else []
+
+
+def _reads_before(dialogue: Dialogue, number: int) -> QuerySet[Step]:
     request = dialogue.turns[0]
-    recent = Q(turn__conversation=request.conversation_id, created_at__gt=request.created_at - ANSWER_WITHIN)
-    return Step.objects.filter(recent).select_related("action")
+    earlier = Q(turn__number__lt=request.number) | Q(request=request, command__lt=number)
+    return dialogue.recent_steps().filter(earlier).order_by("-pk")
 
 
 def _in_step(step: Step) -> Iterator[Mention]:
     made, read = (step.action.result if step.action else None) or {}, step.result or {}
-    for source in (
-        step.arguments,
-        made,
-        read,
-        *read.get("results", []),
-        *read.get("items", []),
-        *made.get("items", []),
-    ):
+    # Of a batch's items, only one that is unclaimed can be acted on.
+    items = (item for item in [*read.get("items", []), *made.get("items", [])] if item.get("status") == "UNCLAIMED")
+    for source in (step.arguments, made, read, *read.get("results", []), *items):
         for kind in MODELS:
             if paypal_id := source.get(kind):
                 is_made_by_them = step.action is not None and step.action.paypal_id == paypal_id

@@ -3,7 +3,7 @@
 from agent import phrases
 from agent.dialogue import Dialogue
 from agent.models import Step, Turn
-from agent.offline.calls import Incomplete, Pointless, call_for, in_a_few_words
+from agent.offline.calls import Incomplete, Pointless, call_for, in_a_few_words, is_unfiltered
 from agent.offline.targets import Undecided, offered_by_customer_text
 from agent.parser import Refusal
 from agent.steps import MOST_STEPS, finish, left_undone, look_up, store, went_through
@@ -31,7 +31,7 @@ def plan(turn: Turn, dialogue: Dialogue) -> None:
         left = [later for later in range(number + 1, len(reading.commands)) if later not in steps]
         if not went_through(step, wait_for_result=number + 1 < len(reading.commands)) and left:
             return finish(turn, left_undone([in_a_few_words(dialogue, later) for later in left]))
-    return finish(turn, None)
+    return finish(turn, phrases.UNFILTERED() if any(map(is_unfiltered, reading.commands)) else None)
 
 
 def _take_step(turn: Turn, dialogue: Dialogue, number: int) -> Step | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from django.db.models import Q
 
+from agent.offline.trades import by_trade
 from merchants.models import Payee
 from merchants.text import fold
 from paypal_gateway import models
@@ -45,10 +46,11 @@ def find_records(kind: str, words: str, connection: Connection) -> list[str]:
 
 
 def find_payees(words: str) -> list[str]:
-    """Addresses. A category names a payee only when no name does."""
+    """Addresses. A trade or a category names a payee only when no name does."""
     payees = list(Payee.objects.all())
     by_name = {payee.address: (payee.name, payee.address.partition("@")[0]) for payee in payees}
-    return _best(words, by_name) or _best(words, {payee.address: (payee.category,) for payee in payees})
+    described = {one.address: [by_trade(" ".join([*by_name[one.address], one.category]))] for one in payees}
+    return _best(words, by_name) or _best(by_trade(words), described)
 
 
 def _best(words: str, names: Mapping[str, Iterable[str]]) -> list[str]:

@@ -1,7 +1,7 @@
 """The built-in parser: an operator's words in, commands out. It needs no database, clock or model.
 
-A message passes through `quotes`, `scanner`, `tagger`, `amounts`, `clauses` and `drafts`, in that order. For the
-tools that are declared by frames, `frames` takes the place of `clauses`.
+A message passes through `quotes`, `scanner`, `tagger`, `amounts`, `senses`, `clauses` and `drafts`, in that order.
+For the tools that are declared by frames, `frames` takes the place of `clauses`.
 """
 
 from agent.parser.amounts import read_amount

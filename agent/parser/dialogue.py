@@ -21,13 +21,16 @@ from agent.parser.tools import Slot
 _AROUND_A_CHOICE = GLUE | {Role.BREAK, Role.NOUN, Role.NUMBER, Role.PRONOUN}
 
 
-def read(messages: Sequence[str]) -> Reading:
-    """What the last message asks for, given the request and the answers before it."""
+def read(messages: Sequence[str], *, topic: str | None = None) -> Reading:
+    """What the last message asks for, given the request and the answers before it.
+
+    `topic` is the noun for what the conversation was last about, such as "invoice", which "cancel it" may mean.
+    """
     reading = Reading(language=None, refusal=Refusal.NOT_UNDERSTOOD)
     drafts: list[Draft] = []
     for message in messages:
         words, quoted = own_words(message)
-        request = Request(message)
+        request = Request(message, topic)
         asking = next((draft for draft in drafts if draft.open_slots), None)
         language, continues = reading.language, asking is not None
         try:

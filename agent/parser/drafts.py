@@ -34,6 +34,7 @@ class Draft:
     loose_currencies: list[Amount] = field(default_factory=list)  # named apart from any number: "in euros"
     needs_arithmetic: bool = False
     lacks_its_verb: bool = False
+    lacks_its_noun: bool = False
     has_unread_words: bool = False
     # Words that do for a search, whose result is confirmed anyway, but that are unread beside an id.
     has_loose_words: bool = False
@@ -153,7 +154,9 @@ class Draft:
 
     @property
     def open_slots(self) -> list[str]:
-        return [slot for slot in dict.fromkeys([*self.unclear, *self.tool.needs]) if self.question_about(slot)]
+        further = [need for choice, need in self.tool.further_needs.items() if choice in self.values.values()]
+        slots = dict.fromkeys([*self.unclear, *self.tool.needs, *further])
+        return [slot for slot in slots if self.question_about(slot)]
 
     @property
     def foreign_currency(self) -> str | None:
@@ -174,6 +177,7 @@ class Draft:
             Doubt.OTHER_AMOUNTS: amount != Amount() and (self.has_other_amounts or len(set(self.amounts)) > 1),
             Doubt.UNREAD_WORDS: self.is_partly_unread,
             Doubt.NO_VERB: self.lacks_its_verb,
+            Doubt.NO_NOUN: self.lacks_its_noun,
         }
         question = self.question_about(open_slots[0]) if open_slots else None
         return Command(

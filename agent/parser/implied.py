@@ -54,7 +54,8 @@ def whether_paid(message: str, words: Sequence[Token]) -> Draft | None:
         return None
     asked = [word for word in words if not word.has(Role.WHETHER, Role.PAID)]
     # Someone who "has been paid" is no buyer.
-    is_of_a_payee = any_has(asked, Role.AUXILIARY) and not any_has(asked, Role.ID, Role.REFERENCE, Role.NOUN)
+    is_passive = any_has(asked, Role.AUXILIARY) or words[0].roles[Role.WHETHER] == "passive"
+    is_of_a_payee = is_passive and not any_has(asked, Role.ID, Role.REFERENCE, Role.NOUN, Role.PRONOUN)
     tool = tool_for("show", asked)
     if not tool or is_of_a_payee:
         return None

@@ -16,6 +16,7 @@ class Doubt(StrEnum):
     OTHER_AMOUNTS = "other_amounts"  # "$12, not the full $480"
     UNREAD_WORDS = "unread_words"  # words outside the reason that the grammar could not place
     NO_VERB = "no_verb"  # "and another $7": it holds only straight after a command of the same tool
+    NO_NOUN = "no_noun"  # "cancel it": the kind of thing comes from the turn before
 
 
 class Question(StrEnum):

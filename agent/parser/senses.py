@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
 
-from agent.parser.tokens import Role, Token, at, skip
+from agent.parser.tokens import Amount, Role, Token, at, skip
 
 _NAMES_A_SALE = (Role.NOUN, Role.ARTICLE, Role.NUMBER_SIGN, Role.ID, Role.REFERENCE)
 
 
 def with_senses_settled(tokens: Sequence[Token]) -> list[Token]:
     return [
-        replace(token, roles=dict.fromkeys(roles, "")) if (roles := _second_sense(tokens, index)) else token
+        replace(token, roles=dict.fromkeys(roles, ""), amount=None)
+        if (roles := _second_sense(tokens, index))
+        else token
         for index, token in enumerate(tokens)
     ]
 
@@ -28,6 +31,9 @@ def _second_sense(tokens: Sequence[Token], index: int) -> tuple[Role, ...]:
     if token.has(Role.LACK) and before.has(Role.ID, Role.REFERENCE):
         is_of_a_sale = skip(tokens, 0, _NAMES_A_SALE) == index and not after.has(Role.TO)
         return (Role.INTENT, Role.HEDGE) if is_of_a_sale else ()
+    is_one = token.amount == Amount(value=Decimal(1)) and not token.text.isdigit()
+    if is_one and before.has(Role.ORDINAL) and not before.has(Role.EARLIER):
+        return (Role.PRONOUN,)  # "the first one"
     return ()
 
 

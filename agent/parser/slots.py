@@ -142,6 +142,8 @@ class _Filler:
             draft.days = max(draft.days or 0, int(word.roles[Role.PERIOD])) or None
         elif word.has(*CLUES) or (word.has(Role.AMOUNT, Role.PERIOD) and self._is_search and not word.has(Role.REST)):
             self._place_clue(index)
+        elif self._is_a_position(index):
+            draft.position, draft.has_unread_words = int(word.roles[Role.ORDINAL]), True
         elif word.has(Role.PRONOUN):
             draft.refers_back = Slot.ID in self.takes
         elif word.has(*_HARMLESS) and not word.has(Role.HEDGE):
@@ -166,6 +168,12 @@ class _Filler:
     @property
     def _is_search(self) -> bool:
         return self.takes == {Slot.SEARCH}
+
+    def _is_a_position(self, index: int) -> bool:
+        """True for "the first one". "The last one" may be the newest, and not the last one shown."""
+        word, after = self.words[index], self._at(index + 1)
+        stands_alone = after.has(Role.PRONOUN) or (not after.text and self._at(index - 1).has(Role.FROM))
+        return word.has(Role.ORDINAL) and not word.has(Role.EARLIER) and stands_alone and Slot.ID in self.takes
 
     @property
     def _names_someone_later(self) -> bool:

@@ -9,6 +9,7 @@ from agent.parser.lexicon import LONGEST_WORD, Affix, Entry, Lexicon, Rank, lexi
 from agent.parser.scanner import cut, scan
 from agent.parser.tokens import Role, Token, at
 
+_DIGITS_OF_A_CODE = 7
 _SHORTEST_STEM = 2
 _SHORTEST_UNKNOWN_STEM = 3
 _GOVERNED = (Role.ID, Role.NOUN, Role.ARTICLE, Role.PRONOUN, Role.PARTY, Role.CAUSE, Role.NUMBER_SIGN, Role.ORDINAL)
@@ -48,7 +49,9 @@ def _unglued(known: Lexicon, message: str, token: Token) -> list[Token]:
     words = [part[0] for part in parts if not part[0].isdigit()]
     if not 1 < len(parts) <= 3 or not all((word,) in known.phrases for word in words):
         return [token]
-    if token.has(Role.ID) and min(map(len, words)) < 3:
+    # A tracking number such as JD014600003 is no sum of dinars.
+    is_a_code = token.has(Role.ID) or any(len(part[0]) >= _DIGITS_OF_A_CODE for part in parts if part[0].isdigit())
+    if is_a_code and min(map(len, words)) < 3:
         return [token]
     return [
         replace(cut(message, token, *part.span()), roles={Role.NUMERAL: ""} if part[0].isdigit() else {})

@@ -98,11 +98,12 @@ class Role(StrEnum):
     AGAIN = auto()  # beside an amount: "another"
     LACK = auto()  # asks, when a sale is its subject: "needs"
     UNSURE = auto()  # after a choice, it only says that there is one: "not sure"
-    WHETHER = auto()  # of a question that takes yes or no: "did", "yet"
+    WHETHER = auto()  # of a question that takes yes or no: "did", "yet", or a "passive" one
     PAID = auto()  # what such a question asks
 
     # In a frame.
     CHOICE = auto()  # the arguments that it sets: "status=overdue"
+    ANSWER = auto()  # a choice only in answer to the question: "month"
     CUE = auto()  # the argument whose value follows: "called"
     CALENDAR = auto()  # "last_week"
     EACH = auto()
@@ -141,7 +142,7 @@ COURTESY = frozenset({Role.GREETING, Role.POLITE, Role.REQUEST, Role.INTENT})
 GLUE = LINKS | COURTESY | {Role.FILLER, Role.ARTICLE, Role.POSSESSIVE, Role.NUMBER_SIGN, Role.EARLIER}
 TERMS = frozenset({Role.AMOUNT, Role.ID})
 UNITS = frozenset({Role.CURRENCY, Role.FOREIGN, Role.VAGUE_CURRENCY})
-LATENT = frozenset({Role.NAME, Role.OPENER, Role.AGAIN, Role.LACK, Role.PAID})  # These leave a word free.
+LATENT = frozenset({Role.NAME, Role.OPENER, Role.AGAIN, Role.LACK, Role.PAID, Role.ANSWER})  # These leave a word free.
 CLUES = frozenset({Role.CONTACT, Role.REFERENCE, Role.DAY})
 
 

@@ -41,7 +41,12 @@ class Tool:
     dictated: str | None = None
     plain_id: str | None = None
     changes: bool = False
+    further_needs: Mapping[str, str] = field(default_factory=dict)
     then: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def lists(self) -> bool:
+        return self.name.startswith("list_")
 
 
 @cache

@@ -167,3 +167,19 @@ def test_a_finished_command_takes_no_answer():
 def test_a_message_may_show_no_language():
     assert read([A]).language is None
     assert read([]).refusal is Refusal.NOT_UNDERSTOOD
+
+
+def test_the_topic_supplies_a_missing_noun_only_to_a_plain_order_and_with_a_doubt():
+    for message, tool in [("cancel it", "cancel_sent_invoice"), ("أرسلها", "send_invoice")]:
+        (command,) = read([message], topic="invoice").commands
+        assert (command.tool, command.refers_back, command.doubts) == (tool, True, {Doubt.NO_NOUN})
+    for message in [
+        "cancel",
+        "don't send it",
+        "send it tomorrow",
+        "send it?",
+        "she said cancel it",
+        "لا ترسلها",
+        "accept it",
+    ]:
+        assert not read([message], topic="invoice").commands, message

@@ -1,5 +1,7 @@
 """Takes a message as the answer to a question about a framed command."""
 
+from collections.abc import Sequence
+
 from agent.parser.batches import Line
 from agent.parser.drafts import Draft
 from agent.parser.frames.arguments import check_text, place_due_date
@@ -8,7 +10,7 @@ from agent.parser.frames.requests import Request
 from agent.parser.frames.words import CODED, end_of_code, gap
 from agent.parser.mood import Refused
 from agent.parser.reading import Question, Refusal
-from agent.parser.tokens import COURTESY, GLUE, TERMS, Role, any_has, as_typed, trim
+from agent.parser.tokens import COURTESY, GLUE, TERMS, Role, Token, any_has, as_typed, trim
 from agent.parser.tools import Slot
 
 _TEXTS = {"name", "category", Slot.DESCRIPTION}
@@ -22,6 +24,10 @@ def answer_frame(draft: Draft, request: Request, *, index: int | None) -> bool:
         raise Refused(Refusal.NEGATED)
     need = draft.open_slots[0]
     name = need.partition("|")[0]
+    if choice := _choice_of(name, words):
+        draft.unclear = [other for other in draft.unclear if other != name]
+        draft.set(name, choice)
+        return True
     is_text = name in {*_TEXTS, draft.tool.dictated}
     is_a_request = any(
         head.leads and (not is_text or any_has(words, *TERMS) or not head.tool.writes) for head in request.heads
@@ -34,6 +40,13 @@ def answer_frame(draft: Draft, request: Request, *, index: int | None) -> bool:
     is_answered = _take_whole(draft, name, request) or _take_terms(draft, need, request)
     draft.check_amounts()
     return is_answered
+
+
+def _choice_of(name: str, words: Sequence[Token]) -> str | None:
+    """An answer that is only one of the argument's choices, even if it could be a request: "refunds"."""
+    meant = [word for word in words if word.has(Role.ANSWER, Role.CHOICE) or not word.has(*GLUE)]
+    choices = [*meant[0].meanings(Role.ANSWER), *meant[0].meanings(Role.CHOICE)] if len(meant) == 1 else []
+    return next((one.partition("=")[2] for one in choices if one.startswith(f"{name}=")), None)
 
 
 def _take_whole(draft: Draft, name: str, request: Request) -> bool:

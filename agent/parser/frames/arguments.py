@@ -167,7 +167,7 @@ def _place_purpose(draft: Draft, piece: Piece) -> bool:
         draft.search.append(str(piece.value))
         return True
     if tool.purpose == Slot.SEARCH:
-        words = trim(piece.words, [Role.ARTICLE], [Role.NOUN, Role.POSSESSIVE])
+        words = trim(piece.words, [Role.ARTICLE, Role.NOUN], [Role.NOUN, Role.POSSESSIVE])
         offset = piece.word.start
         draft.search += [str(piece.value)[words[0].start - offset : words[-1].end - offset]] if words else []
         draft.has_loose_words |= bool(words)

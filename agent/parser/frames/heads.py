@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from agent.parser import tools
 from agent.parser.frames.words import can_name
 from agent.parser.scanner import kind_of
-from agent.parser.tokens import COURTESY, LINKS, Role, Token, any_has, at, skip
-from agent.parser.tools import Tool
+from agent.parser.tokens import COURTESY, GLUE, LINKS, Role, Token, any_has, at, skip
+from agent.parser.tools import Slot, Tool
 
 _IMPLIED_VERB = "show"
+_POINTERS = (Role.PRONOUN, Role.ORDINAL, Role.PARTY)
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Head:
     noun: str | None
     is_framed: bool
     leads: bool  # nothing but courtesy comes before its verb
+    is_guessed: bool = False  # its noun is the conversation's
 
 
 def head_of(tokens: Sequence[Token], clause: range, *, around: set[str], latest: str | None) -> Head | None:
@@ -43,6 +45,18 @@ def head_of(tokens: Sequence[Token], clause: range, *, around: set[str], latest:
         if tool := _framed_tool(verbs, one, present):
             return Head(tool, clause, clause.start + verb, one, is_framed=True, leads=leads)
     return Head(sales_tool, clause, clause.start + verb, None, is_framed=False, leads=leads) if sales_tool else None
+
+
+def head_about(topic: str, tokens: Sequence[Token]) -> Head | None:
+    """For a short order that points at its object and names none: "send it", "cancel the first one"."""
+    verb = _verb(tokens)
+    if verb is None or _object(tokens) or not all(word.has(*COURTESY) for word in tokens[:verb]):
+        return None
+    is_bare = all(word.has(*_POINTERS, *GLUE, Role.BREAK, Role.QUESTION_MARK) for word in tokens[verb + 1 :])
+    tool = _framed_tool(tokens[verb].meanings(Role.VERB), topic, features(tokens))
+    if not (tool and tool.writes and Slot.ID in tool.takes and is_bare and any_has(tokens, *_POINTERS)):
+        return None
+    return Head(tool, range(len(tokens)), verb, topic, is_framed=True, leads=True, is_guessed=True)
 
 
 def implied_tool(tokens: Sequence[Token]) -> Tool | None:

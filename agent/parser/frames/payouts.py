@@ -54,7 +54,8 @@ def _cuts_a_name_short(name: Piece, after: Piece) -> bool:
 
 def _may_be_the_subject(first: Piece) -> bool:
     """In Arabic, a name straight after the verb may be who paid: "أرسل أحمد ١٨ دولار"."""
-    return first.kind is Kind.NAME and not (first.gap or first.lead.has(Role.TO) or first.word.text.islower())
+    follows_the_verb = bool(first.lead.text) and not (first.gap or first.lead.has(Role.TO))
+    return first.kind is Kind.NAME and follows_the_verb and not first.word.text.islower()
 
 
 def _terms(pieces: Sequence[Piece]) -> tuple[list[_Term], list[Piece], list[Piece]]:

@@ -120,13 +120,17 @@ class Cutter:
             return None
         head = skip(self.tokens, index + 1, [Role.ARTICLE, Role.FILLER])
         says_what_for = self.tool.purpose == Slot.DESCRIPTION or Slot.ITEMS in self.tool.takes
-        if self._at(head).has(Role.NOUN) and not says_what_for:
+        names_its_target = self.tool.target in self._at(head).meanings(Role.NOUN) and can_name(self._at(head + 1))
+        if self._at(head).has(Role.NOUN) and not (says_what_for or names_its_target):
             return None  # "as a payee"
         names_a_party = word.has(Role.TO) and not self._at(head).has(Role.QUANTITY, Role.CALENDAR)
         if names_a_party and not self._knows_its_party(index):
             return None
         end = self._end_of_text(index + 1)
-        if all(token.has(*GLUE, Role.PARTY) for token in self.tokens[index + 1 : end]):
+        if all(
+            token.has(*GLUE, Role.PARTY) or (token.has(Role.PRONOUN) and not says_what_for)
+            for token in self.tokens[index + 1 : end]
+        ):
             return None
         return self._add(Kind.PURPOSE, index + 1, end)
 

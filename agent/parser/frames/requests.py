@@ -8,7 +8,7 @@ from agent.parser.amounts import group_numbers
 from agent.parser.clauses import without_signature
 from agent.parser.drafts import Draft
 from agent.parser.frames.filling import dictate, fill
-from agent.parser.frames.heads import Head, features, head_of, implied_tool
+from agent.parser.frames.heads import Head, features, head_about, head_of, implied_tool
 from agent.parser.frames.words import AND, STOP, clauses, gap, grouped
 from agent.parser.grammar import parse
 from agent.parser.lexicon import frame_lexicon
@@ -23,12 +23,14 @@ _BEFORE_A_TEXT = (*GLUE, Role.ID, Role.NOUN, Role.ORDINAL, Role.PRONOUN, Role.PA
 
 
 class Request:
-    def __init__(self, message: str) -> None:
+    def __init__(self, message: str, topic: str | None = None) -> None:
         self.message = message
         self.words, self.quoted = own_words(message, frame_lexicon())
         self.everything = grouped(message, self.words)
         self.tokens, self.dictated = _cut_dictated(self.everything)
         self.heads = list(self._heads())
+        if topic and not self.heads and (guess := head_about(topic, self.tokens)):
+            self.heads = [guess]
         if not all(head.is_framed for head in self.heads):
             # Beside a refund, only a plain further order is a command. Anything less may be its reason.
             self.heads = [head for head in self.heads if not head.is_framed or self._stands_apart(head)]
@@ -52,7 +54,9 @@ class Request:
         has_terms = drafts[0].ids or (
             drafts[0].tool.writes and any_has(self.tokens, *TERMS, Role.CONTACT, Role.ORDINAL, Role.NOTE)
         )
-        if len(self.heads) == 1 and drafts[0].is_partly_unread and not has_terms:
+        # A list is still shown when a filter was not understood, and its doubt says so.
+        is_a_list = self.heads[0].leads and drafts[0].tool.lists
+        if len(self.heads) == 1 and drafts[0].is_partly_unread and not (has_terms or is_a_list):
             return []
         # Neither grammar can tell what the other's words do to its command.
         is_doubtful = any(draft.is_partly_unread or not draft.is_framed for draft in drafts)
@@ -93,6 +97,8 @@ class Request:
     def _implied(self) -> list[Draft]:
         tool = None if self.dictated else implied_tool(self.tokens)
         draft = fill(self.message, tool, self.tokens) if tool else None
+        if draft and draft.tool.lists and all(token.has(*GLUE, Role.NOUN, Role.CHOICE) for token in self.tokens):
+            return [draft]
         if not draft or draft.is_partly_unread or draft.open_slots or draft.has_loose_words:
             return []
         return [draft]
@@ -107,6 +113,7 @@ class Request:
             tokens, text = tokens[:colon], tokens[colon:]
         tokens = [token for index, token in enumerate(tokens) if index <= verb or not token.has(Role.NOTE)]
         draft = fill(self.message, head.tool, without_signature(tokens), verb)
+        draft.lacks_its_noun = head.is_guessed
         if text:
             dictate(self.message, draft, text)
         following = [head.tool.then[name] for name in tokens[verb].meanings(Role.VERB) if name in head.tool.then]
