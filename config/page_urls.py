@@ -40,8 +40,7 @@ _in_a_shop = [
     path("audit/export.jsonl", audit.export_jsonl, name="export_jsonl"),
     path("audit/export.csv", audit.export_csv, name="export_csv"),
     path("audit/checkpoint", audit.checkpoint, name="checkpoint"),
-    path("policy", policy.policy, name="policy"),
-    path("policy/edit", policy.edit, name="edit_policy"),
+    *policy.urlpatterns,
 ]
 
 urlpatterns = [

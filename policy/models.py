@@ -22,3 +22,29 @@ class PolicyVersion(ShopOwned):
         if not self._state.adding:
             raise TypeError("A policy version never changes. Activate a new one.")
         super().save(*args, **kwargs)
+
+
+class Draft(ShopOwned):
+    """An owner's next policy. It decides nothing, and its text may have mistakes."""
+
+    owner = models.OneToOneField(Member, on_delete=models.CASCADE, related_name="+")
+    began_from = models.ForeignKey(PolicyVersion, on_delete=models.PROTECT, related_name="+")
+    source = models.TextField()
+
+
+class Sentence(ShopOwned):
+    """What an owner wrote into their draft in their own words, and what became of it."""
+
+    class Compiler(models.TextChoices):
+        MODEL = "model"
+        GRAMMAR = "grammar"
+        NOBODY = "nobody"
+
+    draft = models.ForeignKey(Draft, on_delete=models.CASCADE, related_name="sentences")
+    text = models.TextField()
+    compiler = models.CharField(max_length=16, choices=Compiler, blank=True)  # Blank while it waits for the model.
+    cause = models.JSONField(null=True)  # A stored message: why the model did not compile it.
+    clauses = models.JSONField(default=list)
+
+    class Meta:
+        ordering = ["pk"]

@@ -1,15 +1,21 @@
-"""Findings as sentences in the reader's language. Facts keep the names that they have in the YAML."""
+"""Findings as sentences in the reader's language. Only rules and limits go by their ids."""
 
+from collections.abc import Mapping
 from datetime import timedelta
 
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from merchants.money import Money
+from policy import vocabulary as v
 from policy.analysis.findings import Change, Direction, Example, SettingChange, Undecided, Unlisted, Unreachable
 from policy.analysis.requests import SOMEONE
 from policy.evaluator import Verdict
-from policy.language import Decision
-from policy.vocabulary import AMOUNT, HOURS, PAYMENT_AGE, PERCENT, REFUNDED_SHARE, Value
+from policy.language import Decision, OneOf
+from policy.plain import label
+from policy.plain.conditions import clauses
+from policy.plain.words import all_of, figure, length
 
 _MOST_NAMES = 5
 
@@ -32,9 +38,9 @@ def heading(direction: Direction) -> str:
     }[direction]
 
 
-def sentence(change: Change) -> str:
+def sentence(change: Change, descriptions: Mapping[str, object] | None = None) -> str:
     if isinstance(change, SettingChange):
-        return _setting(change)
+        return _setting(change, descriptions or {})
     if isinstance(change, Unlisted):
         return _("There may be more changes like these than are listed.")
     if isinstance(change, Undecided):
@@ -50,22 +56,35 @@ def sentence(change: Change) -> str:
 
 def example(request: Example) -> str:
     facts = request.items[0].facts
-    shown = [name for name in dict.fromkeys((AMOUNT.name, *request.telling)) if name in facts]
-    details = [f"{name}: {_value(name, facts[name])}" for name in shown]
-    if len(request.items) > 1:
-        details.append(_("payees: {count}").format(count=len(request.items)))
-    asked = f"{facts['tool']} ({', '.join(details)})" if details else str(facts["tool"])
+    asked, amount = label(str(facts["tool"]), {}), facts.get(v.AMOUNT.name)
+    if isinstance(amount, Money):
+        asked = _("{what} of {bounds}").format(what=asked, bounds=figure(amount.display()))
+    # A running total that is just the amount says nothing more.
+    details = [_detail(name, facts[name]) for name in request.telling if name in facts and facts[name] != amount]
+    if (count := len(request.items)) > 1:
+        details.append(ngettext("it goes to {count} payee", "it goes to {count} payees", count).format(count=count))
+    if details:
+        asked = _("{request}, when {conditions}").format(request=asked, conditions=all_of(details))
     if not request.earlier:
-        return f"{asked}."
+        return f"{capfirst(asked)}."
     spent: dict[str, int] = {}
     for earlier in request.earlier:
-        for amount in (item.amount for item in earlier.items if item.amount):
-            spent[amount.currency] = spent.get(amount.currency, 0) + earlier.times * amount.minor
-    return _("{request}, after earlier requests (number: {count}, sum: {sum}).").format(
-        request=asked,
-        count=sum(earlier.times for earlier in request.earlier),
-        sum=" + ".join(str(Money(minor, currency)) for currency, minor in spent.items()) or 0,
-    )
+        for part in (item.amount for item in earlier.items if item.amount):
+            spent[part.currency] = spent.get(part.currency, 0) + earlier.times * part.minor
+    count = sum(earlier.times for earlier in request.earlier)
+    before = ngettext("{count} earlier request", "{count} earlier requests", count).format(count=count)
+    if spent:
+        total = all_of(figure(Money(minor, currency).display()) for currency, minor in spent.items())
+        before = _("{requests} for {total} in all").format(requests=before, total=total)
+    return _("{request}, after {earlier}.").format(request=capfirst(asked), earlier=before)
+
+
+def outcome(decision: Decision, *, count: int, role: str) -> str:
+    if decision is not Decision.NEEDS_APPROVAL:
+        return _("allowed") if decision is Decision.ALLOW else _("denied")
+    if role == "owner":
+        return (_("needs approval by an owner") if count == 1 else _("needs {count} owners")).format(count=count)
+    return (_("needs approval") if count == 1 else _("needs {count} approvers")).format(count=count)
 
 
 def verdict(given: Verdict) -> str:
@@ -77,18 +96,13 @@ def verdict(given: Verdict) -> str:
         causes.append(_("no rule matches"))
     elif given.unlisted_currency and (given.decision is not Decision.DENY or not causes):
         causes.append(_("{currency} is not listed").format(currency=given.unlisted_currency))
-    if given.decision is not Decision.NEEDS_APPROVAL:
-        outcome = _("allowed") if given.decision is Decision.ALLOW else _("denied")
-    elif given.approvers.role == "owner":
-        outcome = _("needs approval by an owner") if given.approvers.count == 1 else _("needs {count} owners")
-    else:
-        outcome = _("needs approval") if given.approvers.count == 1 else _("needs {count} approvers")
-    return f"{outcome.format(count=given.approvers.count)} ({', '.join(dict.fromkeys(causes))})"
+    said = outcome(given.decision, count=given.approvers.count, role=given.approvers.role)
+    return f"{said} ({', '.join(dict.fromkeys(causes))})"
 
 
-def _setting(change: SettingChange) -> str:
+def _setting(change: SettingChange, descriptions: Mapping[str, object]) -> str:
     if isinstance(change.before, timedelta) and isinstance(change.after, timedelta):
-        before, after = (_length(int(length.total_seconds())) for length in (change.before, change.after))
+        before, after = (length(int(wait.total_seconds())) for wait in (change.before, change.after))
         return _("A request may wait for {after}, instead of {before}.").format(before=before, after=after)
     when_on, when_off = {
         "approval.self_approval": (
@@ -104,24 +118,37 @@ def _setting(change: SettingChange) -> str:
             _("A request with an unknown outcome is safely sent again without a person."),
         ),
         "signals.anomaly": (_("Unusual requests need approval."), _("Unusual requests no longer need approval.")),
-        "tools_off": (_("The tool {tool} is switched off."), _("The tool {tool} is switched on.")),
+        "tools_off": (_("Switched off: {tool}."), _("Switched on: {tool}.")),
     }[change.setting]
-    return (when_on if change.after else when_off).format(tool=change.tool)
+    return (when_on if change.after else when_off).format(tool=label(change.tool, descriptions))
 
 
-def _value(name: str, value: Value) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    if not isinstance(value, int):
-        return _("any other") if value in {"", SOMEONE} else str(value)
-    forms = {
-        HOURS.name: f"{value // 60:02}:{value % 60:02}",
-        REFUNDED_SHARE.name: f"{value / PERCENT:g}%",
-        PAYMENT_AGE.name: _length(value),
-    }
-    return forms.get(name, str(value))
+def _detail(name: str, value: v.Value) -> str:
+    if isinstance(value, Money):
+        return _("it makes a running total of {amount}").format(amount=figure(value.display()))
+    if value in {"", SOMEONE}:
+        others = {
+            v.REQUESTER.name: _("it is asked for by someone whom no rule names"),
+            v.CATEGORY.name: _("no rule names the payee's category"),
+            v.MERCHANT_CATEGORY_CODE.name: _("no rule names the payee's merchant category code"),
+        }
+        if name in others:
+            return others[name]
+    if isinstance(value, bool | str):
+        return clauses([OneOf(name, frozenset([value]))], effects=v.EFFECTS)[0]
+    if name == v.HOURS.name:
+        return _("it is asked for at {time}").format(time=figure(f"{value // 60:02}:{value % 60:02}"))
+    if name == v.REFUNDED_SHARE.name:
+        share = figure(f"{value / v.PERCENT:g}%")
+        return _("it brings the refunded share of the payment to {bounds}").format(bounds=share)
+    if name == v.PAYMENT_AGE.name:
+        return _("the payment's age is {bounds}").format(bounds=_age(value))
+    return _("the number of the customer's other refunds is {bounds}").format(bounds=value)
 
 
-def _length(seconds: int) -> str:
-    parts = {"d": seconds // 86_400, "h": seconds // 3600 % 24, "m": seconds // 60 % 60, "s": seconds % 60}
-    return " ".join(f"{count}{unit}" for unit, count in parts.items() if count) or "0m"
+def _age(seconds: int) -> str:
+    """An example stands on a boundary, or a second to one side of it."""
+    if seconds % 60 == 0:
+        return length(seconds)
+    form = _("just over {length}") if seconds % 60 < 30 else _("just under {length}")
+    return form.format(length=length(round(seconds / 60) * 60))

@@ -119,7 +119,8 @@ def test_a_good_policy_is_activated_with_plain_line_ends(candles, owner):
     form = owner.opens("policy/edit").one("main").one("form")
     source = form.values["source"].replace("over: 50 USD", "over: 75 USD")
 
-    page = owner.submits(form, to="policy/edit", source=source.replace("\n", "\r\n"))
+    owner.submits(form, source=source.replace("\n", "\r\n"))
+    page = owner.submits(owner.opens("policy/draft/review").one("main").one("form"))
 
     assert "Version 2 is now the active policy." in page.text
     assert candles.owner.get("policy").json()["yaml"] == source
@@ -130,9 +131,10 @@ def test_an_editor_that_was_open_does_not_undo_a_newer_policy_unseen(candles, ow
     mine = form.values["source"].replace("over: 50 USD", "over: 75 USD")
     candles.owner.extend_policy("# Somebody else's change")
 
-    warned = owner.submits(form, to="policy/edit", source=mine)
-    assert "Version 2 was activated while you were editing" in warned.text
+    owner.submits(form, source=mine)
     assert candles.owner.get("policy").json()["version"] == 2
 
-    owner.submits(warned.one("main").one("form"), to="policy/edit")
-    assert candles.owner.get("policy").json()["yaml"] == mine
+    owner.submits(owner.opens("policy/draft/review").one("main").one("form"))
+    active = candles.owner.get("policy").json()["yaml"]
+    assert active.startswith(mine)
+    assert "# Somebody else's change" in active

@@ -1,0 +1,105 @@
+"""What a policy says besides its rules and limits, and the shop's time zone."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from merchants.forms import PageForm
+from merchants.money import EXPONENTS, Money
+from policy.editing import Editor
+from policy.forms.fields import UNITS, AmountField, NumberField, split_length
+from policy.presetting import Preset
+
+# By field: the setting, and its value when the box is ticked and when it is not.
+_SWITCHES = {
+    "self_approval": ("approval.self_approval", "true", "false"),
+    "anomaly": ("signals.anomaly", "true", "false"),
+    "release": ("execution.release", "manual", "automatic"),
+    "hold": ("execution.on_uncertain", "hold", "replay"),
+}
+
+
+class SettingsForm(PageForm):
+    """It sends back what it showed, and changes only what was touched, so it undoes nothing of another tab's."""
+
+    length = NumberField(label=_("A request may wait for"), min_value=1)
+    unit = forms.ChoiceField(label=_("Unit"), choices=UNITS)
+    self_approval = forms.BooleanField(
+        label=_("Let an owner approve their own request"),
+        help_text=_("Only when no one else could, and after giving the password again. The log marks it."),
+        required=False,
+    )
+    anomaly = forms.BooleanField(
+        label=_("Ask for approval of unusual requests"),
+        help_text=_("Those far from the person's own history in amount, pace or hour."),
+        required=False,
+    )
+    release = forms.BooleanField(
+        label=_("Send nothing until it is released"),
+        help_text=_("A manager or an owner releases each request, even one that is allowed."),
+        required=False,
+    )
+    hold = forms.BooleanField(
+        label=_("Ask a person before sending again"),
+        help_text=_("For when PayPal's answer is lost. Otherwise it is sent again in a way that cannot pay twice."),
+        required=False,
+    )
+
+    def __init__(self, data: Any, *, editor: Editor) -> None:
+        length, unit = split_length(editor.setting("approval.expires_after"))
+        ticked = {name: editor.setting(setting).lower() == on for name, (setting, on, _off) in _SWITCHES.items()}
+        super().__init__(data, initial={"length": length, "unit": unit, **ticked})
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    def switches(self) -> list[forms.BoundField]:
+        return [self[name] for name in _SWITCHES]
+
+    def apply(self, editor: Editor) -> None:
+        given = self.cleaned_data
+        if {"length", "unit"} & set(self.changed_data):
+            editor.set("approval.expires_after", f"{given['length']}{given['unit']}")
+        for name, (setting, on, off) in _SWITCHES.items():
+            if name in self.changed_data:
+                editor.set(setting, on if given[name] else off)
+
+
+class CurrenciesForm(PageForm):
+    currencies = forms.MultipleChoiceField(
+        label=_("Currencies"), choices=[(code, code) for code in sorted(EXPONENTS)], widget=forms.CheckboxSelectMultiple
+    )
+
+
+class PresetForm(PageForm):
+    preset = forms.ChoiceField(choices=[(preset.value, preset.value) for preset in Preset])
+    currency = forms.ChoiceField(label=_("The shop's currency"), choices=[(code, code) for code in sorted(EXPONENTS)])
+
+
+class AmountsForm(PageForm):
+    """Amounts for the owner to confirm, by name and currency."""
+
+    def __init__(
+        self, data: Any, *, names: Iterable[str], currencies: Sequence[str], known: Mapping[str, list[Money]]
+    ) -> None:
+        super().__init__(data)
+        self._names, self._currencies = list(names), currencies
+        for name in self._names:
+            amounts = {money.currency: money.amount for money in known.get(name, [])}
+            self.fields |= {f"{name}-{code}": AmountField(code, initial=amounts.get(code)) for code in currencies}
+
+    def line(self, name: str) -> list[forms.BoundField]:
+        return [self[f"{name}-{code}"] for code in self._currencies]
+
+    def amounts(self) -> dict[str, list[Money]]:
+        return {name: [self.cleaned_data[f"{name}-{code}"] for code in self._currencies] for name in self._names}
+
+
+def _zones() -> list[tuple[str, str]]:
+    return [(name, name.replace("_", " ")) for name in sorted(available_timezones() - {"localtime"})]
+
+
+class TimeZoneForm(PageForm):
+    time_zone = forms.ChoiceField(label=_("Time zone"), choices=_zones, widget=forms.Select(attrs={"dir": "ltr"}))

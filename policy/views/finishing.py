@@ -1,0 +1,67 @@
+"""What ends a draft: activating it or discarding it. And catching up with a version that came in between."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods
+
+from approvals.catalogue import VOCABULARY
+from merchants.errors import Conflict
+from policy import drafts
+from policy.views import presenting
+from policy.views.bench import Bench, draft_page
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@draft_page()
+def review(bench: Bench) -> HttpResponse:
+    request, refusal = bench.request, None
+    if bench.posted is not None:
+        try:
+            version = drafts.activate(member=request.member, sealed=bench.posted.get("seal", ""), vocabulary=VOCABULARY)
+        except Conflict as conflict:
+            refusal = conflict
+        else:
+            messages.success(request, _("Version {number} is now the active policy.").format(number=version.number))
+            return redirect("policy", request.shop.pk)
+    sentences = bench.sentences
+    context = {
+        "refusal": refusal,
+        "is_waiting": any(not sentence.compiler for sentence in sentences),
+        "unread": [clause for sentence in sentences for clause in sentence.clauses if not clause["is_read"]],
+        "warnings": [
+            one["warning"] for one in presenting.in_words(bench.policy, with_warnings=True)["rules"] if one["warning"]
+        ],
+        "difference": presenting.difference(bench.active.source, bench.draft.source),
+        **presenting.comparison(bench.active, bench.policy),
+    }
+    return bench.page("review", context, status=409 if refusal else 200)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@draft_page(needs_a_policy=False)
+def merge(bench: Bench) -> HttpResponse:
+    if (posted := bench.posted) is not None:
+        drafts.catch_up(member=bench.request.member, sealed=posted.get("seal", ""), prefer_mine="theirs" not in posted)
+        return bench.saved("policy_draft")
+    base = bench.draft.began_from.source
+    context = {
+        "clashes": drafts.merged_with(bench.draft, bench.active).clashes,
+        "their_words": presenting.reworded(base, bench.active.source),
+        "my_words": presenting.reworded(base, bench.draft.source),
+        "theirs": presenting.difference(base, bench.active.source),
+        "mine": presenting.difference(base, bench.draft.source),
+    }
+    return bench.page("merge", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@draft_page(needs_a_policy=False)
+def discard(bench: Bench) -> HttpResponse:
+    if bench.posted is None:
+        changes = presenting.difference(bench.draft.began_from.source, bench.draft.source)
+        return bench.page("discard", {"difference": changes})
+    drafts.discard(member=bench.request.member, sealed=bench.posted.get("seal", ""))
+    messages.success(bench.request, _("Your draft is gone. The active policy is as it was."))
+    return redirect("policy", bench.request.shop.pk)

@@ -1,0 +1,115 @@
+"""Policies, tools and changes, as the templates show them."""
+
+from dataclasses import dataclass
+from difflib import unified_diff
+from typing import Any
+
+from django.utils.text import capfirst
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from approvals.catalogue import TOOLS, VOCABULARY
+from policy import plain
+from policy.analysis import Change, Direction, VerdictChange, is_looser, unreachable_rules, wording
+from policy.compiler import compile_policy
+from policy.document import InvalidPolicy
+from policy.language import Decision, Policy, Rule
+from policy.models import PolicyVersion
+from policy.services import changes_from
+
+DESCRIPTIONS = {name: tool.description for name, tool in TOOLS.items()}
+
+
+@dataclass(frozen=True)
+class Look:
+    label: StrOrPromise
+    tone: str
+
+
+LOOKS = {
+    Decision.ALLOW: Look(_("Goes ahead"), "good"),
+    Decision.NEEDS_APPROVAL: Look(_("Waits for approval"), "wait"),
+    Decision.DENY: Look(_("Refused"), "bad"),
+}
+
+
+def number(text: str) -> int:
+    """Of a version or a sentence. None of them has 0."""
+    return int(text) if text.isdecimal() and len(text) < 10 else 0
+
+
+def tool_name(tool: str) -> str:
+    return str(capfirst(plain.label(tool, DESCRIPTIONS)))
+
+
+def write_tools() -> list[tuple[str, str]]:
+    return [(tool.name, tool_name(tool.name)) for tool in VOCABULARY.writes]
+
+
+def statement(rule: Rule) -> dict[str, Any]:
+    return {"id": rule.id, "text": plain.sentence(rule, VOCABULARY, DESCRIPTIONS), "look": LOOKS[rule.then]}
+
+
+def in_words(policy: Policy, *, with_warnings: bool = False) -> dict[str, Any]:
+    words = plain.describe(policy, VOCABULARY, DESCRIPTIONS)
+    findings = unreachable_rules(policy, VOCABULARY) if with_warnings else []
+    warnings = {finding.rule.id: wording.warning(finding) for finding in findings}
+    rules, limits = (
+        [
+            {"id": one.id, "text": one.text, "look": LOOKS[one.decision], "warning": warnings.get(one.id)}
+            for one in statements
+            if one.decision
+        ]
+        for statements in (words.rules, words.limits)
+    )
+    return {"plain": words, "rules": rules, "limits": limits}
+
+
+def comparison(active: PolicyVersion, policy: Policy) -> dict[str, Any]:
+    changes = changes_from(active, policy, vocabulary=VOCABULARY)
+    groups = [
+        {
+            "heading": wording.heading(direction),
+            "tone": "wait" if direction in {Direction.LOOSER, Direction.MAY_BE_LOOSER} else "busy",
+            "changes": found,
+        }
+        for direction in Direction
+        if (found := [_change(change) for change in changes if change.direction is direction])
+    ]
+    return {"groups": groups, "is_looser": is_looser(changes)}
+
+
+def numbered(source: str, remarks: list[tuple[int, str, str]] | None = None) -> list[dict[str, Any]]:
+    """Each line, with the remarks on it. A remark is a line's number, a tone and a message."""
+    lines: list[dict[str, Any]] = [
+        {"text": line, "is_comment": line.lstrip().startswith("#"), "remarks": []}
+        for line in source.rstrip().split("\n")
+    ]
+    for line_number, tone, message in remarks or []:
+        lines[min(line_number, len(lines)) - 1]["remarks"].append({"tone": tone, "message": message})
+    return lines
+
+
+def difference(old: str, new: str) -> list[tuple[str, str]]:
+    """Lines, each with `+`, `-`, a space, or `@` for a gap."""
+    lines = list(unified_diff(old.splitlines(), new.splitlines(), n=2, lineterm=""))[3:]
+    return [(line[0], "…" if line[0] == "@" else line) for line in lines]
+
+
+def reworded(old: str, new: str) -> list[dict[str, Any]]:
+    """The rules and limits that `new` adds or changes."""
+    try:
+        before, after = (compile_policy(source, VOCABULARY) for source in (old, new))
+    except InvalidPolicy:
+        return []
+    return [statement(rule) for rule in (*after.rules, *after.limits) if rule not in (*before.rules, *before.limits)]
+
+
+def _change(change: Change) -> dict[str, Any]:
+    if not isinstance(change, VerdictChange):
+        return {"text": wording.sentence(change, DESCRIPTIONS)}
+    before, after = (
+        {"text": capfirst(wording.verdict(verdict)), "tone": LOOKS[verdict.decision].tone}
+        for verdict in (change.before, change.after)
+    )
+    return {"text": wording.example(change.example), "before": before, "after": after}

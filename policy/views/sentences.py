@@ -1,0 +1,69 @@
+"""The plain view of a draft, and the sentences that go into it."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_http_methods
+
+from agent.model.preferences import mode
+from agent.models import Mode
+from approvals.catalogue import VOCABULARY
+from merchants.errors import Conflict
+from merchants.pages import unchanged
+from policy import dictation
+from policy.forms.texts import SentenceForm
+from policy.language import Policy
+from policy.models import Sentence
+from policy.sentences import Why
+from policy.views import presenting
+from policy.views.bench import Bench, draft_page
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@draft_page()
+def draft(bench: Bench) -> HttpResponse:
+    request, said = bench.request, bench.sentences
+    is_waiting = any(not sentence.compiler for sentence in said)
+    if request.htmx:
+        response = unchanged()
+        response["HX-Refresh"] = str(not is_waiting).lower()
+        return response
+    if "forget" in request.POST:
+        dictation.forget(member=request.member, number=presenting.number(request.POST["forget"]))
+        return redirect("policy_draft", request.shop.pk)
+    form, ask_model = SentenceForm(bench.posted), mode() is not Mode.BUILT_IN
+    if form.is_valid():
+        try:
+            dictation.say(
+                member=request.member, text=form.cleaned_data["text"], ask_model=ask_model, vocabulary=VOCABULARY
+            )
+        except Conflict as refusal:
+            form.add_refusal(refusal)
+        else:
+            return redirect(f"{request.path}#sentences")
+    context = {
+        "form": form,
+        "is_waiting": is_waiting and not form.is_bound,
+        "asks_model": ask_model,
+        "said": [(sentence, _clauses(sentence, bench.policy)) for sentence in reversed(said)],
+    }
+    return bench.page("draft", context | presenting.in_words(bench.policy, with_warnings=True))
+
+
+def _clauses(sentence: Sentence, policy: Policy) -> list[dict[str, Any]]:
+    """Beside the rules as they now stand."""
+    rules = {rule.id: rule for rule in (*policy.rules, *policy.limits)}
+
+    def standing(names: list[str]) -> list[dict[str, Any]]:
+        return [presenting.statement(rules[name]) for name in names if name in rules]
+
+    return [
+        clause
+        | {
+            "became": standing(clause.get("ids", [])),
+            "exceptions": standing(clause.get("exceptions", [])),
+            "why": Why(clause["why"]).message if "why" in clause else "",
+        }
+        for clause in sentence.clauses
+    ]

@@ -1,0 +1,110 @@
+"""A draft's settings, currencies and tool switches."""
+
+from dataclasses import dataclass, field
+from itertools import takewhile
+from operator import eq
+from typing import Any
+
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods
+from django_stubs_ext import StrOrPromise
+
+from approvals.areas import AREAS
+from approvals.catalogue import TOOLS, VOCABULARY
+from merchants.errors import Refused
+from merchants.money import Money
+from policy import drafts
+from policy.editing import Editor, listed
+from policy.forms.settings import AmountsForm, CurrenciesForm, SettingsForm
+from policy.layout import meaning
+from policy.views import presenting
+from policy.views.bench import Bench, draft_page
+
+_LISTS_PAYMENTS = "list_transactions"
+
+
+@dataclass
+class _Switches:
+    label: StrOrPromise
+    icon: str
+    list_tool: str
+    tools: list[str] = field(default_factory=list)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@draft_page()
+def settings(bench: Bench) -> HttpResponse:
+    form = SettingsForm(bench.posted, editor=Editor(bench.draft.source))
+    if form.is_valid():
+        try:
+            with drafts.editing(member=bench.request.member, vocabulary=VOCABULARY) as editor:
+                form.apply(editor)
+        except Refused as refusal:
+            form.add_refusal(refusal)
+        else:
+            return bench.saved("policy_form")
+    return bench.page("settings", {"form": form})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@draft_page()
+def currencies(bench: Bench) -> HttpResponse:
+    """First which, and then every amount in each of them."""
+    now = bench.policy.currencies
+    which = CurrenciesForm(bench.request.GET if "chosen" in bench.request.GET else None, initial={"currencies": now})
+    if not which.is_valid():
+        return bench.page("currencies", {"form": which})
+    chosen = sorted(which.cleaned_data["currencies"], key=lambda code: [*now, code].index(code))
+    places = Editor(bench.draft.source).amounts()
+    known = {place: [Money.from_text(meaning(text)) for text in texts] for place, texts in places.items()}
+    form = AmountsForm(bench.posted, names=places, currencies=chosen, known=known)
+    if form.is_valid():
+        try:
+            with drafts.editing(member=bench.request.member, vocabulary=VOCABULARY) as editor:
+                editor.set_currencies(chosen, amounts=form.amounts())
+        except Refused as refusal:
+            form.add_refusal(refusal)
+        else:
+            return bench.saved("policy_form")
+    rules = {rule.id: presenting.statement(rule) for rule in (*bench.policy.rules, *bench.policy.limits)}
+    owners = {place: place.rsplit(".", 1 if place.endswith(".max") else 2)[0] for place in places}
+    lines = [(rules[owners[place]]["text"], form.line(place), False) for place in places]
+    return bench.page("amounts", {"form": form, "lines": lines})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@draft_page()
+def tools(bench: Bench) -> HttpResponse:
+    areas, off = _by_area(), bench.policy.tools_off
+    if (posted := bench.posted) is None:
+        return bench.page("tools", {"groups": [_shown(area, off) for area in areas.values()], "off": sorted(off)})
+    was_off, now_off = set(posted.getlist("was_off")), set(posted.getlist("shown")) - set(posted.getlist("on"))
+    with drafts.editing(member=bench.request.member, vocabulary=VOCABULARY) as editor:
+        # Only what was touched here, so that another tab's switches stay.
+        wanted = set(listed(editor.setting("tools_off") or [])) - (was_off - now_off) | (now_off - was_off)
+        if area := areas.get(posted.get("all_off", "")):
+            wanted |= set(area.tools)
+        if area := areas.get(posted.get("all_on", "")):
+            wanted -= set(area.tools)
+        editor.set("tools_off", wanted)
+    return bench.saved("policy_tools")
+
+
+def _by_area() -> dict[str, _Switches]:
+    """A tool belongs with the list that is declared nearest to it."""
+    areas = {_LISTS_PAYMENTS: _Switches(_("Payments"), "receipt", _LISTS_PAYMENTS)}
+    areas |= {area.list_tool: _Switches(area.label, area.icon, area.list_tool) for area in AREAS.values()}
+    homes = {name: type(tool).__module__.split(".") for name, tool in TOOLS.items()}
+    for name, home in homes.items():
+        nearness = {list_tool: sum(takewhile(bool, map(eq, home, homes[list_tool]))) for list_tool in areas}
+        areas[max(nearness, key=nearness.__getitem__)].tools.append(name)
+    return areas
+
+
+def _shown(area: _Switches, off: frozenset[str]) -> dict[str, Any]:
+    switches = [
+        {"name": name, "label": TOOLS[name].description, "is_on": name not in off, "is_list": name == area.list_tool}
+        for name in area.tools
+    ]
+    return {"area": area, "switches": switches, "on": len(set(area.tools) - off)}
