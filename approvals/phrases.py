@@ -87,12 +87,10 @@ GRANT_LAPSED = phrase(
     "notice.grant_lapsed", _("It could not be sent within an hour, so a manager has to release it again.")
 )
 APPROVER_GONE = phrase("notice.approver_gone", _("A person who approved this may no longer approve."))
-NEWS_AT_PAYPAL = phrase(
-    "notice.news", _("PayPal shows something new about this payment, so the request is decided again.")
-)
+NEWS_AT_PAYPAL = phrase("notice.news", _("Something that this request rests on has changed, so it is decided again."))
 NEWS_SINCE_SENDING = phrase(
     "notice.news_since_sending",
-    _("PayPal shows another refund or a dispute on this payment since it was sent, so it is not sent again by itself."),
+    _("Something has changed since it was sent, such as a refund, a dispute or a payee. It is not resent by itself."),
 )
 REFUNDED_ELSEWHERE = phrase(
     "notice.refunded_elsewhere", _("The same amount has since been refunded outside Tillguard, as {refund_id}.")

@@ -9,8 +9,10 @@ from django.db import connection
 from django.db.backends.base.operations import BaseDatabaseOperations
 
 from audit import triggers
+from config.model_settings import ModelSettings
 from paypal_gateway.simulator.server import Simulator
 from tests.cast import Cast
+from tests.scripted_model import ScriptedModel, says
 from tests.workers import work
 
 # A Tuesday, at noon in New York and in the evening in Riyadh: far from any midnight that would reset a limit.
@@ -102,3 +104,11 @@ def candles(db, simulator_url, errors_logged):
 @pytest.fixture
 def souq(db, simulator_url, errors_logged):
     return Cast(simulator_url, "souq", language="ar", time_zone="Asia/Riyadh")
+
+
+@pytest.fixture
+def model(settings):
+    with ScriptedModel() as scripted:
+        scripted.respond = says("That is all.")
+        settings.LLM = ModelSettings(model="scripted", base_url=scripted.url)
+        yield scripted

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Any, ClassVar, Generic, NoReturn, TypeVar
 from uuid import UUID
 
+from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
@@ -84,6 +85,16 @@ class Outcome:
     result: Json
     notice: Message | None = None  # On a success, it asks for attention.
     void_lines: frozenset[int] = frozenset()  # The positions of those that failed or came back.
+
+
+@dataclass(frozen=True)
+class Cancellation:
+    """Unsent actions that a change makes wrong, and what their requesters are told."""
+
+    of: Q
+    code: str
+    notice: Message
+    news: Phrase
 
 
 class NotInMirror(Exception):
@@ -184,6 +195,9 @@ class LocalTool(WriteTool[W]):
     @abstractmethod
     def apply(self, action: Action, arguments: W) -> Json:
         """Make the change, and return the action's result. The caller holds the lock."""
+
+    def cancels(self, arguments: W) -> Cancellation | None:
+        return None
 
     def refresh(self, paypal: PayPal, arguments: W) -> None:
         """It depends on nothing at PayPal."""

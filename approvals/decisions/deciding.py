@@ -34,7 +34,9 @@ def decide(action: Action, *, approver: Member | None = None, released: bool = F
         return
 
     if judgement.assessment.observations - set(action.observations):
-        withdraw_approvals(action, but_not=approver)
+        # A card follows the payment as it changes, but shows a check's warning only once it has been decided.
+        is_newly_flagged = any(action.checks.get(check.code, True) for check in judgement.checks if not check.passed)
+        withdraw_approvals(action, but_not=None if is_newly_flagged else approver)
     _store(action, judgement, version, now)
     approvers = standing_approvers(action)
     target = _next_state(action, approvals=len(approvers), released=released)
@@ -92,6 +94,7 @@ def _store(action: Action, judgement: Judgement, version: PolicyVersion, now: da
         items=stored_items(judgement.items),
         failed_checks=judgement.failed_checks,
         unusual=judgement.unusual,
+        replaces=sorted(map(str, judgement.assessment.replaces)),
         decision=action.decision,
         approver_role=action.approver_role,
         approvals_needed=action.approvals_needed,

@@ -16,7 +16,7 @@ from approvals.catalogue import declared
 from approvals.catalogue.base import LocalTool
 from approvals.decisions.deciding import expiry
 from approvals.decisions.explaining import reason
-from approvals.execution import gate, sending
+from approvals.execution import applying, gate, sending
 from approvals.execution.settling import EXECUTOR, adopt, hold, read_back
 from approvals.models import Action, Dispatch
 from approvals.selectors import fresh
@@ -76,13 +76,7 @@ def _send_first(action: Action) -> None:
             tool, arguments = declared(action)
             if isinstance(tool, LocalTool):
                 if _is_claimed_unchanged(action):
-                    move(
-                        action,
-                        State.SUCCEEDED,
-                        actor=EXECUTOR,
-                        data={"local": True},
-                        result=tool.apply(action, arguments),
-                    )
+                    applying.apply(action, tool, arguments)
                 return
         paypal = PayPal(action.connection)
         paypal.sign_in()

@@ -165,6 +165,7 @@ class Migration(migrations.Migration):
                 ("items", models.JSONField()),
                 ("failed_checks", models.JSONField()),
                 ("unusual", models.JSONField()),
+                ("replaces", models.JSONField(default=list)),
                 ("decision", models.CharField(max_length=16)),
                 ("approver_role", models.CharField(max_length=16)),
                 ("approvals_needed", models.PositiveSmallIntegerField()),

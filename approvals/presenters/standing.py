@@ -22,7 +22,10 @@ _ADVICE = {
     ),
     State.SUBMITTED: _("PayPal accepted it and has not finished, which can take days. Do not ask for it again."),
     State.FAILED: _("No money moved. Put the cause right and ask again if it is still needed, then dismiss this."),
-    State.REVERSED: _("It was done, and PayPal has since undone it. Settle it with the buyer, then dismiss this."),
+    State.REVERSED: _(
+        "It was done, and PayPal has since undone it. Settle it with the other party, then dismiss this."
+    ),
+    State.SUCCEEDED: _("Part of it did not go through. Pay that part again if it is still owed, then dismiss this."),
     State.AWAITING_RELEASE: _("Nothing has been sent. It goes to PayPal when a manager or an owner releases it."),
     State.CHECKING: _NOT_SENT_YET,
     State.QUEUED: _NOT_SENT_YET,

@@ -31,10 +31,69 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Draft",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("source", models.TextField()),
+                (
+                    "owner",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="merchants.member"
+                    ),
+                ),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+                (
+                    "began_from",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="policy.policyversion"
+                    ),
+                ),
+            ],
             options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("shop", "number"), name="policy_number_is_unique_per_shop")
-                ],
+                "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="Sentence",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("text", models.TextField()),
+                (
+                    "compiler",
+                    models.CharField(
+                        blank=True,
+                        choices=[("model", "Model"), ("grammar", "Grammar"), ("nobody", "Nobody")],
+                        max_length=16,
+                    ),
+                ),
+                ("cause", models.JSONField(null=True)),
+                ("clauses", models.JSONField(default=list)),
+                (
+                    "draft",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="sentences", to="policy.draft"
+                    ),
+                ),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.AddConstraint(
+            model_name="policyversion",
+            constraint=models.UniqueConstraint(fields=("shop", "number"), name="policy_number_is_unique_per_shop"),
         ),
     ]

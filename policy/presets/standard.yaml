@@ -25,6 +25,12 @@ rules:
   - id: refund-small
     when: {tool: create_refund}
     then: allow
+  - id: dispute-accept
+    when: {tool: accept_dispute_claim}
+    then: needs_approval
+  - id: dispute-answer
+    when: {tool: [send_dispute_message, make_dispute_offer, provide_dispute_evidence]}
+    then: needs_approval
 
   - id: order-large
     when: {tool: create_order, amount: {over: 500 USD}}
@@ -33,8 +39,47 @@ rules:
     when: {tool: [create_order, pay_order]}
     then: allow
 
+  - id: payout-ceiling
+    when: {effect: payout, running_total: {over: 500 USD}}
+    then: deny
+  - id: payout-new-payee
+    when: {effect: payout, payee_listed: false}
+    then: needs_approval
+  - id: payout-large
+    when: {tool: create_payout, amount: {over: 50 USD}}
+    then: needs_approval
+  - id: payout-split
+    when: {tool: create_payout, running_total: {over: 50 USD}}
+    then: needs_approval
+  - id: payout-small
+    when: {tool: create_payout}
+    then: allow
+  - id: payout-cancel
+    when: {tool: cancel_payout_item}
+    then: allow
+  - id: payees
+    when: {tool: [add_payee, update_payee, remove_payee]}
+    then: needs_approval
 
+  - id: invoice-large
+    when: {tool: [create_invoice, send_invoice], amount: {over: 500 USD}}
+    then: needs_approval
+  - id: invoice-cancel
+    when: {tool: cancel_sent_invoice}
+    then: needs_approval
+  - id: invoice
+    when: {tool: [create_invoice, send_invoice, send_invoice_reminder]}
+    then: allow
 
+  - id: subscription-terms
+    when: {tool: [create_subscription_plan, cancel_subscription]}
+    then: needs_approval
+  - id: subscription
+    when: {tool: [create_product, create_subscription, suspend_subscription, activate_subscription]}
+    then: allow
+  - id: tracking
+    when: {tool: create_shipment_tracking}
+    then: allow
 
 # Limits apply after the rules and only tighten. `day`, `week` and `month` follow the shop's time zone;
 # `24h` rolls. Also available: `per: requester | payee | customer`, and `max_count` in place of `max`.

@@ -1,9 +1,10 @@
-"""`make soak`: refunds through the real processes on PostgreSQL, while everything that can break does.
+"""`make soak`: refunds, payouts and claims through the real processes on PostgreSQL, while all that can break does.
 
 The seed fixes the requests, the simulator's dice and the order of mishaps. It cannot fix how they interleave.
 """
 
 import argparse
+import itertools
 import random
 import sys
 import tempfile
@@ -28,6 +29,8 @@ currencies: [USD]
 rules:
   - {id: large, when: {effect: refund, amount: {over: 40 USD}}, then: needs_approval}
   - {id: small, when: {effect: refund}, then: allow}
+  - {id: large-payout, when: {effect: payout, amount: {over: 40 USD}}, then: needs_approval}
+  - {id: payout, when: {effect: payout}, then: allow}
 """
 SPOILERS = [
     {"kind": "status", "status": 500, "when": "after"},
@@ -49,8 +52,9 @@ PATIENCE_SECONDS = 240
 class Ask:
     key: str
     shop: str
-    capture_id: str
-    amount: str
+    tool: str
+    arguments: dict
+    moves: list  # The ledger's rows, as (payment or receiver, amount).
 
 
 class Soak:
@@ -58,18 +62,17 @@ class Soak:
         self.demo, self.database, self.dice = demo, database, dice
         self.clerks, self.owners = ({shop: demo.api(role, shop) for shop in SHOPS} for role in ("clerk", "owner"))
         self.paypal = {shop: demo.paypal(shop) for shop in SHOPS}
-        self.mishaps = Counter()
+        self.mishaps, self.resent = Counter(), 0
 
     def prepare(self, count):
-        """Four refunds to a sale of $150, so that some do not fit. Half of the sales are announced by no event."""
-        asks = []
         for shop in SHOPS:
             self.owners[shop].put("policy", json={"yaml": POLICY}).raise_for_status()
-        for number in range(count):
-            if number % REFUNDS_PER_SALE == 0:
-                shop = self.dice.choice(SHOPS)
-                capture_id = self.paypal[shop].sell("150.00", notify=self.dice.random() < 0.5)
-            asks.append(Ask(f"soak-{number}", shop, capture_id, str(Decimal(self.dice.randint(100, 6000)).scaleb(-2))))
+        asks, makers = [], itertools.cycle([self.refunds, self.payout, self.refunds, self.payout, self.claim])
+        while len(asks) < count:
+            shop = self.dice.choice(SHOPS)
+            for made in next(makers)(shop):
+                asks.append(Ask(f"soak-{len(asks)}", shop, *made))
+        del asks[count:]
         self.dice.shuffle(asks)
         # Each spoiler gets its chance at what the earlier ones let through.
         rate = 1 - (1 - SPOILED_SHARE) ** (1 / len(SPOILERS))
@@ -78,16 +81,48 @@ class Soak:
                 account.arm("*", rate=rate, seed=self.dice.randrange(10**9), **spoiler)
         return asks
 
+    def refunds(self, shop):
+        """Four to a sale of $150, so that some do not fit. Half of the sales are announced by no event."""
+        capture_id = self.paypal[shop].sell("150.00", notify=self.dice.random() < 0.5)
+        for amount in (self.amount() for _ in range(REFUNDS_PER_SALE)):
+            yield (
+                "create_refund",
+                {"capture_id": capture_id, "amount": amount, "currency": "USD"},
+                [(capture_id, amount)],
+            )
+
+    def payout(self, shop):
+        moves = [
+            (f"{self.dice.randbytes(8).hex()}@soak.example", self.amount()) for _ in range(self.dice.randint(1, 3))
+        ]
+        items = [{"recipient": recipient, "amount": amount} for recipient, amount in moves]
+        yield "create_payout", {"currency": "USD", "items": items}, moves
+
+    def claim(self, shop):
+        amount = self.amount()
+        capture_id = self.paypal[shop].sell(amount)
+        yield "accept_dispute_claim", {"dispute_id": self.paypal[shop].dispute(capture_id)}, [(capture_id, amount)]
+
+    def amount(self):
+        return str(Decimal(self.dice.randint(100, 6000)).scaleb(-2))
+
     def submit(self, ask):
-        """As a client that retries under the same key would."""
-        arguments = {"capture_id": ask.capture_id, "amount": ask.amount, "currency": "USD"}
-        body, headers = {"tool": "create_refund", "arguments": arguments}, {"Idempotency-Key": ask.key}
+        """As a client that retries under the same key would. The reason says later which request an action is."""
+        body = {"tool": ask.tool, "arguments": ask.arguments | {"reason": ask.key}}
+        headers = {"Idempotency-Key": ask.key}
         insist(self.clerks[ask.shop], "POST", "actions", json=body, headers=headers).raise_for_status()
 
     def approve_what_waits(self):
-        for owner in self.owners.values():
+        for shop, owner in self.owners.items():
             for action in insist(owner, "GET", "actions?state=pending_approval").json()["results"]:
                 insist(owner, "POST", f"actions/{action['id']}/approve")
+            # A claim has no key, so a person looks in PayPal and has it sent again. Nothing else may need one.
+            for action in insist(owner, "GET", "actions?state=uncertain").json()["results"]:
+                if action["tool"] == "accept_dispute_claim" and not self.is_accepted(shop, action):
+                    self.resent += insist(owner, "POST", f"actions/{action['id']}/resend").is_success
+
+    def is_accepted(self, shop, action):
+        return action["arguments"]["dispute_id"] in {row["id"] for row in self.paypal[shop].effects("accept_claim")}
 
     def unfinished(self):
         states = "&".join(f"state={state}" for state in (*UNDER_WAY, "pending_approval"))
@@ -134,21 +169,26 @@ class Soak:
 
     def discrepancies(self, shop, asks):
         """Everything in which our records, the ledger and what was asked for disagree."""
-        owner, sales = self.owners[shop], {ask.capture_id for ask in asks}
+        owner, by_key = self.owners[shop], {ask.key: ask for ask in asks}
         actions = list(every(owner, "actions"))
-        asked = Counter((ask.capture_id, ask.amount) for ask in asks)
-        if Counter((one["arguments"]["capture_id"], one["arguments"]["amount"]) for one in actions) != asked:
+        if sorted(one["arguments"]["reason"] for one in actions) != sorted(by_key):
             yield f"{len(asks)} requests made {len(actions)} actions, or other ones"
 
+        ours = {target for ask in asks for target, _ in ask.moves}
         paid = defaultdict(list)
-        for row in self.paypal[shop].ledger("refund"):
-            if row["capture_id"] in sales:
-                paid[row["invoice_id"]].append((row["id"], row["capture_id"], row["amount"]))
+        for row in self.paypal[shop].ledger():
+            target = row.get("receiver") or row.get("capture_id")
+            if row["kind"] != "capture" and target in ours:
+                # Several refunds share a payment, and are told apart by their action's id.
+                paid[row["invoice_id"] if row["kind"] == "refund" else target].append((target, row["amount"]))
         returned = defaultdict(Decimal)
         for action in actions:
-            rows, terms = paid.pop(action["id"], []), action["arguments"]
-            if action["state"] == "succeeded" and rows == [(action["paypal_id"], terms["capture_id"], terms["amount"])]:
-                returned[terms["capture_id"]] += Decimal(terms["amount"])
+            ask = by_key[action["arguments"]["reason"]]
+            names = [target for target, _ in ask.moves] if ask.tool == "create_payout" else [action["id"]]
+            rows = [row for name in names for row in paid.pop(name, [])]
+            if action["state"] == "succeeded" and rows == ask.moves:
+                if ask.tool == "create_refund":
+                    returned[ask.arguments["capture_id"]] += Decimal(ask.arguments["amount"])
             elif rows or (action["state"], action["reasons"][0]["code"]) != ("denied", "balance"):
                 yield f"action {action['id']} is {action['state']} ({action['notice']}), and the ledger has {rows}"
         yield from (f"the ledger has {rows}, which no action made" for rows in paid.values())
@@ -207,6 +247,7 @@ def main():
                 found for shop in SHOPS for found in soak.discrepancies(shop, [a for a in asks if a.shop == shop])
             ]
             print(f"Ended in {time.monotonic() - started:.0f} s: {dict(states)}")
+            print(f"Asked for: {dict(Counter(ask.tool for ask in asks))}. Claims sent again by hand: {soak.resent}")
             print(f"Mishaps: {dict(soak.mishaps)}\nAnswers spoiled: {soak.spoiled()}")
         except BaseException:
             print(demo.output[-8000:])

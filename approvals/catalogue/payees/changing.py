@@ -6,8 +6,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from approvals import states
-from approvals.catalogue.base import Assessment, Check, Line, LocalTool
+from approvals.catalogue.base import Assessment, Cancellation, Check, Line, LocalTool
 from approvals.catalogue.payees.arguments import NewPayee, PayeeAddress, PayeeChange
 from approvals.catalogue.payees.reading import summary
 from approvals.catalogue.payouts import findings
@@ -15,8 +14,6 @@ from approvals.catalogue.payouts.directory import Directory
 from approvals.catalogue.payouts.reviewing import listing_mark, recent_buyers
 from approvals.catalogue.payouts.spelling import mailbox
 from approvals.models import Action, Movement
-from approvals.selectors import actions
-from audit.chain import system
 from merchants.models import Payee
 from merchants.services import change_payee, list_payee, unlist_payee
 from merchants.text import fold
@@ -94,9 +91,10 @@ class UpdatePayee(LocalTool[PayeeChange]):
         payee = Payee.objects.get(address=arguments.address)
         before = summary(payee)
         change_payee(payee=payee, at=timezone.now(), actor=action.requester.actor, **arguments.applied_to(payee))
-        if payee.address != arguments.address:
-            _cancel_waiting(arguments.address, because_of=action)
         return summary(payee) | {"before": before}
+
+    def cancels(self, arguments: PayeeChange) -> Cancellation | None:
+        return None if arguments.new_address in {None, arguments.address} else _waiting_for(arguments.address)
 
 
 class RemovePayee(LocalTool[PayeeAddress]):
@@ -116,8 +114,10 @@ class RemovePayee(LocalTool[PayeeAddress]):
         payee = Payee.objects.get(address=arguments.address)
         before = summary(payee)
         unlist_payee(payee=payee, actor=action.requester.actor)
-        _cancel_waiting(arguments.address, because_of=action)
         return {"before": before}
+
+    def cancels(self, arguments: PayeeAddress) -> Cancellation:
+        return _waiting_for(arguments.address)
 
 
 def _assessment(checks: list[Check], payee: Payee | None = None, *warnings: Message) -> Assessment:
@@ -141,14 +141,7 @@ def _address_checks(action: Action, address: str, directory: Directory) -> Itera
     yield findings.scam_check("recent_buyer", is_raised=mailbox(address) in recent_buyers(action.connection))
 
 
-def _cancel_waiting(address: str, *, because_of: Action) -> None:
-    # These need the whole catalogue, of which this module is a part.
-    from approvals.announcements import tell
-    from approvals.transitions import move
-
+def _waiting_for(address: str) -> Cancellation:
     paying = Movement.objects.filter(payee=mailbox(address)).values("action")
     changing = Q(tool__in=[UpdatePayee.name, RemovePayee.name], arguments__address=address)
-    notice, data = {"code": "payee_changed", "message": _ADDRESS_GONE()}, {"because_of": str(because_of.pk)}
-    for action in actions().filter(Q(pk__in=paying) | changing, state__in=states.CANCELLABLE):
-        move(action, states.State.CANCELLED, actor=system("guard"), data=data, notice=notice)
-        tell([action.requester], _WAS_CANCELLED, action)
+    return Cancellation(Q(pk__in=paying) | changing, code="payee_changed", notice=_ADDRESS_GONE(), news=_WAS_CANCELLED)

@@ -1,83 +1,46 @@
 """A worker dies by SIGKILL at each step of an execution in turn: on both sides of every commit and every call."""
 
 import itertools
-import os
-import signal
-import subprocess
-import sys
-from datetime import UTC, datetime
 
 import httpx
 import pytest
-import time_machine
-from django.db import connection, connections
+from django.db import connection
 
 from audit.selectors import verify_chain
-from config.processes.programs import answers
 from merchants.jobs.scheduling import Queue
-from paypal_gateway import client
 from paypal_gateway.models import Order
 from paypal_gateway.reads import request_look_up
-from tests.conftest import Clock
-from tests.e2e.installation import eventually
-from tests.ports import free_ports
+from tests.faults.workers.mortal import die, is_killed
 from tests.workers import work
 
 pytestmark = pytest.mark.django_db(transaction=True)
 ANYTHING = "{version: 1, currencies: [USD], rules: [{id: all, when: {}, then: allow}]}"
 
 
-@pytest.fixture
-def clock():
-    with time_machine.travel(datetime.now(UTC)) as traveller:
-        yield Clock(traveller)
-
-
-@pytest.fixture
-def simulator_url(clock, settings, tmp_path):
-    """In its own process, which outlives the workers and keeps its threads out of their forks."""
-    (port,) = free_ports(1)
-    command = [sys.executable, "-m", "paypal_gateway.simulator", "--port", str(port), "--store", tmp_path / "store"]
-    with subprocess.Popen(command) as simulator:
-        settings.SIMULATOR_URL = f"http://127.0.0.1:{port}"
-        eventually(lambda: answers("127.0.0.1", port, "/_sim/health"))
-        yield settings.SIMULATOR_URL
-        simulator.terminate()
-
-
 def work_until_killed(clock, step):
     """Whether the worker got as far as that step."""
-    connections.close_all()
-    pid = os.fork()
-    if pid:
-        status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-        assert status in {0, -signal.SIGKILL}
-        return bool(status)
-
     steps = itertools.count()
 
     def perilous(function):
         def between_two_steps(*args, **kwargs):
             if next(steps) == step:
-                os.kill(os.getpid(), signal.SIGKILL)
+                die()
             try:
                 return function(*args, **kwargs)
             finally:
                 if next(steps) == step:
-                    os.kill(os.getpid(), signal.SIGKILL)
+                    die()
 
         return between_two_steps
 
-    try:
-        client.http.cache_clear()
+    def work_in_peril():
         connection.commit = perilous(connection.commit)
         httpx.Client.send = perilous(httpx.Client.send)
         work(Queue.EXECUTOR)
         clock.jump(seconds=1)
         work(Queue.EXECUTOR)
-        os._exit(0)
-    finally:
-        os._exit(1)
+
+    return is_killed(work_in_peril)
 
 
 def a_refund(cast):
