@@ -107,5 +107,6 @@ def _billing(connection: Connection) -> Iterator[_Deed]:
     for product in Product.objects.filter(connection=connection):
         yield _Deed(product.paypal_id, product.created_at, "create_product", _PRODUCT(), [Line()])
     for plan in Plan.objects.filter(connection=connection, amount_minor__gt=0):
-        sentence, lines = _PLAN(amount=plan.amount), [Line(amount=plan.amount)]
-        yield _Deed(plan.paypal_id, plan.created_at, "create_subscription_plan", sentence, lines)
+        if price := plan.amount:
+            lines = [Line(amount=price)]
+            yield _Deed(plan.paypal_id, plan.created_at, "create_subscription_plan", _PLAN(amount=price), lines)

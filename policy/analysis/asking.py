@@ -8,7 +8,7 @@ from operator import and_
 from policy import vocabulary as v
 from policy.analysis.demands import Cap
 from policy.analysis.findings import Example
-from policy.analysis.requests import largest_item, possible_amounts, request_in, split
+from policy.analysis.requests import amount_step, largest_item, possible_amounts, request_in, split
 from policy.analysis.solving import Problem, Solution, Term, in_order, times, total, within
 from policy.analysis.space import Box, Kind, Space
 from policy.evaluator import Item
@@ -61,7 +61,8 @@ class Asking:
                 largest = min([largest, *(cap.allowed for cap in per_payee if cap.limit.max or not cap.allowed)])
             if not amounts or not largest:
                 continue
-            part = Part(box, caps, is_witness, is_own, items=problem.unknown(), minor=problem.unknown())
+            minor = problem.multiple_of(amount_step(space, box, self.kind))
+            part = Part(box, caps, is_witness, is_own, items=problem.unknown(), minor=minor)
             self.parts.append(part)
             problem.require(in_order(part.items, part.minor, times(largest, part.items)))
             problem.require(within(self._minor, amounts), if_any=part.items)

@@ -52,7 +52,8 @@ class Layout:
 
     def passing(self, box: Box, demand: Demand) -> list[Box]:
         """The pieces of the box of which the rules do not demand this. They may overlap."""
-        pieces, above = [], []
+        pieces: list[Box] = []
+        above: list[Box] = []
         self.space.budget.spend(len(self.steps))
         for step in self.steps[: self.last_chance(box) + 1]:
             if demand in step.demands:

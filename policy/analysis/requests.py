@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import pairwise, product
+from math import gcd
 
 from merchants.money import Money
 from policy import vocabulary as v
@@ -15,6 +16,7 @@ SOMEONE = "someone@example.com"
 HOLDERS = {"payee": "payout", "customer": "refund"}  # The effect whose requests have one.
 # Within this many amounts in a row, one is any whole percentage of some payment, and one is between any two.
 _AMOUNTS_TO_TRY = 200
+_WHOLE = 100 * v.PERCENT
 _PLAINEST: dict[str, Value] = {v.ASKED_BY.name: "person", v.PAYEE_LISTED.name: True, v.WEEKDAY.name: "monday"}
 
 
@@ -67,15 +69,37 @@ def request_in(space: Space, box: Box, amounts: Range = ANY_AMOUNT) -> Request |
 
 
 def possible_amounts(space: Space, box: Box, kind: Kind) -> list[Range]:
-    """Of whole requests, in a box of one kind. One with no amount is taken to be of one cent."""
+    """Of whole requests, in a box of one kind, at every `amount_step`. One with no amount is taken to be of a cent."""
     if not space.currency:
         return [(1, 1)]
     ranges = space.ranges_in(box, v.AMOUNT.name)
     if kind.gives(v.RUNNING_TOTAL) and not kind.is_batch:
-        totals = space.ranges_in(box, v.RUNNING_TOTAL.name)
-        ranges = _common(ranges, [(1, totals[-1][1])] if _may_repeat(space, box, kind) else totals)
+        totals = _possible_totals(space, box, kind)
+        ranges = _common(ranges, [(1, most) for _, most in totals[-1:]] if _may_repeat(space, box, kind) else totals)
+    step = amount_step(space, box, kind)
     firsts = ((request_in(space, box, one), one[1]) for one in ranges)
-    return [(request.minor, most) for request, most in firsts if request]
+    return [(request.minor, most - most % step) for request, most in firsts if request]
+
+
+def amount_step(space: Space, box: Box, kind: Kind) -> int:
+    return 1 if _may_repeat(space, box, kind) else _total_step(space, box, kind)
+
+
+def _total_step(space: Space, box: Box, kind: Kind) -> int:
+    """Only a multiple of three is exactly 30% of a payment."""
+    shares = space.ranges_in(box, v.REFUNDED_SHARE.name) if kind.gives(v.REFUNDED_SHARE) else []
+    return gcd(*(least // gcd(least, _WHOLE) if least == most else 1 for least, most in shares)) or 1
+
+
+def _possible_totals(space: Space, box: Box, kind: Kind) -> list[Range]:
+    """Some small totals cannot be a share of any payment that lies between two close percentages."""
+    totals, step = space.ranges_in(box, v.RUNNING_TOTAL.name), _total_step(space, box, kind)
+    shares = space.ranges_in(box, v.REFUNDED_SHARE.name) if kind.gives(v.REFUNDED_SHARE) else [(1, _WHOLE)]
+    if step == 1 and shares[0][0] > 1 and shares[-1][1] < _WHOLE:
+        space.budget.spend(5 * _AMOUNTS_TO_TRY)
+        gaps = [0, *(total for total in range(1, _AMOUNTS_TO_TRY) if _share(total, shares) is None), ANY_AMOUNT[1] + 1]
+        totals = _common(totals, [(gap + 1, after - 1) for gap, after in pairwise(gaps)])
+    return [(least, most - most % step) for least, most in totals if most - most % step >= least]
 
 
 def largest_item(space: Space, box: Box, kind: Kind) -> int:
@@ -114,7 +138,7 @@ def _facts(space: Space, box: Box, kind: Kind, amounts: Range) -> dict[str, Valu
         return facts
     for amount, total, implied in _amounts(kind, ranges, amounts, may_repeat=_may_repeat(space, box, kind)):
         space.budget.spend(5)
-        share = _share(total, ranges.get(v.REFUNDED_SHARE.name, [(1, 100 * v.PERCENT)]))
+        share = _share(total, ranges.get(v.REFUNDED_SHARE.name, [(1, _WHOLE)]))
         if share is not None:
             numbers = {v.AMOUNT.name: amount, v.RUNNING_TOTAL.name: total, v.REFUNDED_SHARE.name: share}
             chosen = implied | {name: space.value(name, numbers[name]) for name in given & numbers.keys()}
@@ -141,7 +165,7 @@ def _amounts(
 
 def _share(total: int, shares: Sequence[Range]) -> int | None:
     for least, most in reversed(shares):
-        payment = -(-total * 100 * v.PERCENT // most)
+        payment = -(-total * _WHOLE // most)
         if (share := v.share_of(Money(total, ""), Money(payment, ""))) >= least:
             return share
     return None

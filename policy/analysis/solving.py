@@ -41,6 +41,9 @@ class Problem:
         self.require(in_order(0, name) if equal_to is None else f"(= {name} {equal_to})")
         return name
 
+    def multiple_of(self, step: int) -> Term:
+        return self.unknown(times(step, self.unknown()) if step > 1 else None)
+
     def require(self, claim: Claim, *, if_any: Term | None = None) -> None:
         self._budget.spend(30 + len(claim) // 2)
         self._claims.append(claim if if_any is None else f"(or (= {if_any} 0) {claim})")

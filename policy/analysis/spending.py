@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 
 from policy import vocabulary as v
 from policy.analysis.findings import Earlier
-from policy.analysis.requests import SOMEONE, largest_item, possible_amounts, request_in
+from policy.analysis.requests import SOMEONE, amount_step, largest_item, possible_amounts, request_in
 from policy.analysis.solving import Problem, Solution, Term, in_order, times, total
 from policy.analysis.space import Box, Kind, Range, Space
 from policy.evaluator import Item
@@ -30,6 +30,7 @@ class Lot:
     space: Space
     kind: Kind
     shares: tuple[Share, ...]
+    step: int  # Every amount is a multiple of it.
     requests: Term
 
     @property
@@ -64,11 +65,14 @@ class Spending:
 
     def _add(self, space: Space, kind: Kind, pieces: Sequence[tuple[Box, frozenset[int]]], amounts: Range) -> None:
         sorts = {(caps, largest_item(space, box, kind)): box for box, caps in reversed(pieces)}
-        if (key := (space, kind.effect, frozenset(sorts), amounts)) in self._seen:
+        step = amount_step(space, pieces[0][0], kind)
+        if (key := (space, kind.effect, frozenset(sorts), amounts, step)) in self._seen:
             return
         self._seen.add(key)
-        shares = tuple(Share(box, caps, largest, self.problem.unknown()) for (caps, largest), box in sorts.items())
-        self.lots.append(lot := Lot(space, kind, shares, requests=self.problem.unknown()))
+        shares = tuple(
+            Share(box, caps, largest, self.problem.multiple_of(step)) for (caps, largest), box in sorts.items()
+        )
+        self.lots.append(lot := Lot(space, kind, shares, step, requests=self.problem.unknown()))
         self.problem.require(in_order(times(amounts[0], lot.requests), lot.minor, times(amounts[1], lot.requests)))
         if kind.is_batch:
             items = [self.problem.unknown() for _ in shares]
@@ -108,8 +112,8 @@ class Spending:
 
 
 def _requests(lot: Lot, solution: Solution) -> Iterator[tuple[dict[Share, int], int]]:
-    """Each share dealt out in turn, a cent at a time: what one request holds, and how many are like it."""
-    requests, minors = solution[lot.requests], [solution[share.minor] for share in lot.shares]
+    """Each share dealt out in turn, a step at a time: what one request holds, and how many are like it."""
+    requests, minors = solution[lot.requests], [solution[share.minor] // lot.step for share in lot.shares]
     if not requests:
         return
     firsts = [dealt % requests for dealt in accumulate(minors, initial=0)]
@@ -118,4 +122,4 @@ def _requests(lot: Lot, solution: Solution) -> Iterator[tuple[dict[Share, int], 
             share: minor // requests + ((start - first) % requests < minor % requests)
             for share, minor, first in zip(lot.shares, minors, firsts, strict=False)
         }
-        yield {share: size for share, size in sizes.items() if size}, end - start
+        yield {share: size * lot.step for share, size in sizes.items() if size}, end - start

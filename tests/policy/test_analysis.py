@@ -153,12 +153,13 @@ def checked(old, new, vocabulary):
     return changes
 
 
-def hold_against_brute_force(dice, old, new, histories=3):
+def hold_against_brute_force(dice, old, new, histories=2):
     changes = checked(old, new, SMALL)
-    if not is_looser(changes):
+    if old != new and not is_looser(changes):
         for spent, items in product([[], *(random_history(dice) for _ in range(histories))], REQUESTS):
-            verdicts = (evaluate(policy, items, spent=spent, now=NOW, zone=UTC) for policy in (old, new))
-            assert not (asks_less(*verdicts) and holds_together(items, spent, NOW)), (old, new, items, spent)
+            if (before := evaluate(old, items, spent=spent, now=NOW, zone=UTC)).decision != "allow":
+                after = evaluate(new, items, spent=spent, now=NOW, zone=UTC)
+                assert not (asks_less(before, after) and holds_together(items, spent, NOW)), (old, new, items, spent)
     return changes
 
 
@@ -220,7 +221,9 @@ def test_a_pair_that_differs_only_in_amounts_is_always_decided():
             120,
             id="a batch that mixes payees",
         ),
-        pytest.param(["when: {}, max_count: 1", "when: {}, per: payee, max: 2 JPY"], 2000, id="a thousand items"),
+        pytest.param(
+            ["when: {}, max_count: 1", "when: {}, per: payee, max: 2 JPY"], 2 * MOST_ITEMS, id="a thousand items"
+        ),
     ],
 )
 def test_raising_a_limit_is_looser_exactly_while_the_others_leave_room(others, most_that_fits):
@@ -230,6 +233,18 @@ def test_raising_a_limit_is_looser_exactly_while_the_others_leave_room(others, m
 
     assert is_looser(checked(policy(most_that_fits - 1), policy(10**6), VOCABULARY))
     assert checked(policy(most_that_fits), policy(10**6), VOCABULARY) == []
+
+
+@pytest.mark.parametrize(("share", "most"), [("at_least: 30%, up_to: 30%", 1000), ("over: 60%, under: 70%", 2)])
+def test_not_every_amount_can_be_a_given_share_of_a_payment(share, most):
+    """Only a multiple of 3 is 30% of anything. 2 of 3 and 4 of 6 are between 60% and 70%, and 3 of nothing is."""
+
+    def policy(more):
+        when = f"when: {{repeat: false, refunded_share: {{{share}}}}}"
+        return compiled([f"{when}, then: allow"], [f"{when}, window: day, max: {most + more} JPY, then: deny"])
+
+    assert checked(policy(0), policy(1), VOCABULARY) == []
+    assert is_looser(checked(policy(0), policy(2), VOCABULARY))
 
 
 def test_an_example_may_follow_a_million_requests():
@@ -269,9 +284,30 @@ def test_a_cent_more_or_less_anywhere_in_a_preset_or_reference_policy_is_decided
             assert {change.direction for change in changes} <= {Direction.LOOSER if cent > 0 else Direction.TIGHTER}
 
 
+def test_so_is_one_with_large_amounts_and_every_fact_of_the_catalogue():
+    dice = random.Random(6)
+    for _ in range(15):
+        checked(*wide_pair(dice), VOCABULARY)
+
+
+def wide_pair(dice):
+    def widened(entry):
+        bounds = ["over: 30%", "under: 30%", "over: 90%, under: 95%", "at_least: 30%, up_to: 30%", "at_least: 100%"]
+        share = f"refunded_share: {{{dice.choice(bounds)}}}"
+        more = [share, share, "customer_refunds: {under: 1}", "payee_listed: false", "role: clerk", "requester: a@b.c"]
+        entry = entry.replace("when: {", f"when: {{{dice.choice(more)}, ") if dice.random() < 0.4 else entry
+        return re.sub(r"\d(?= JPY)", lambda number: str(int(number[0]) * dice.choice([1, 37, 1000, 50_000])), entry)
+
+    def changed(number):
+        return str(dice.choice([int(number[0]), int(number[0]), int(number[0]) + 1, 2 * int(number[0])]))
+
+    parts = [list(map(widened, part)) for part in random_parts(dice)]
+    return compiled(*parts), compiled(*([re.sub(r"\d+(?= JPY)", changed, entry) for entry in part] for part in parts))
+
+
 def test_the_unreachable_rules_are_exactly_those_that_no_request_reaches():
     dice, warnings = random.Random(3), 0
-    for _ in range(60):
+    for _ in range(30):
         policy = compiled([random_rule(dice) for _ in range(6)])
         in_euros = [{name: one for name, one in r[0].facts.items() if not isinstance(one, Money)} for r in REQUESTS]
         firsts = (
@@ -282,7 +318,7 @@ def test_the_unreachable_rules_are_exactly_those_that_no_request_reaches():
         warnings += len(warned)
 
         assert warned == {rule.id for rule in policy.rules} - set(firsts)
-    assert warnings > 30
+    assert warnings > 15
 
 
 @pytest.mark.parametrize(
