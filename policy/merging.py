@@ -62,8 +62,8 @@ def _pieces(source: str) -> list[str]:
     return pieces
 
 
-def _names(text: str) -> set[tuple[str, str]]:
-    return {found.group(1, 2) for piece in _pieces(text) if (found := _ID.search(piece))}
+def _names(text: str) -> set[str]:
+    return {found[0] for piece in _pieces(text) if (found := _ID.search(piece))}
 
 
 def _edits(old: list[str], new: list[str], *, is_mine: bool) -> Iterator[_Edit]:

@@ -88,8 +88,14 @@ def outcome(decision: Decision, *, count: int, role: str) -> str:
 
 
 def verdict(given: Verdict) -> str:
+    said, causes = verdict_in_parts(given)
+    return f"{said} ({', '.join(causes)})" if causes else said
+
+
+def verdict_in_parts(given: Verdict) -> tuple[str, list[str]]:
+    """The outcome, and what gave it."""
     if given.tool_off:
-        return _("the tool is off")
+        return _("the tool is off"), []
     rules = [*given.rules, *(excess.limit for excess in given.excesses)]
     causes = [rule.id for rule in rules if rule and rule.then is given.decision]
     if None in given.rules:
@@ -97,7 +103,7 @@ def verdict(given: Verdict) -> str:
     elif given.unlisted_currency and (given.decision is not Decision.DENY or not causes):
         causes.append(_("{currency} is not listed").format(currency=given.unlisted_currency))
     said = outcome(given.decision, count=given.approvers.count, role=given.approvers.role)
-    return f"{said} ({', '.join(dict.fromkeys(causes))})"
+    return said, list(dict.fromkeys(causes))
 
 
 def _setting(change: SettingChange, descriptions: Mapping[str, object]) -> str:

@@ -71,7 +71,8 @@ class RuleForm(PageForm):
             bound = [[self[name] for name in line] for line in lines]
             is_touched = self.is_bound and any(name in self.changed_data for line in lines for name in line)
             is_usual = not self._written and fact.name in {"tool", AMOUNT.name}
-            yield Group(fields.label_of(fact), bound, fact.name in self._written or is_touched or is_usual)
+            is_said = fact.name in self._written and fact.name != "tool"  # That list would push the rest off a phone.
+            yield Group(fields.label_of(fact), bound, is_said or is_touched or is_usual)
 
     def clean(self) -> None:
         given, when = self.cleaned_data, dict(self._written)

@@ -25,7 +25,7 @@ _SWITCHES = {
 class SettingsForm(PageForm):
     """It sends back what it showed, and changes only what was touched, so it undoes nothing of another tab's."""
 
-    length = NumberField(label=_("A request may wait for"), min_value=1)
+    length = NumberField(label=_("Longest wait"), min_value=1)
     unit = forms.ChoiceField(label=_("Unit"), choices=UNITS)
     self_approval = forms.BooleanField(
         label=_("Let an owner approve their own request"),

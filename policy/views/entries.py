@@ -71,8 +71,8 @@ def _entry(bench: Bench, section: Section, form_class: type[RuleForm]) -> HttpRe
             form.data["seen"] = options["seen"]
         else:
             return bench.saved("policy_form", anchor="" if is_removal else f"entry-{form.entry['id']}")
-    compiled = next((one for one in (*bench.policy.rules, *bench.policy.limits) if one.id == entry.get("id")), None)
-    context = {"form": form, "is_limit": section == "limits", "now": compiled and presenting.statement(compiled)}
+    now = presenting.statements(bench.policy)[name] if entry else None
+    context = {"form": form, "is_limit": section == "limits", "now": now}
     return bench.page("entry", context, status=status)
 
 

@@ -13,7 +13,8 @@ from policy import plain
 from policy.analysis import Change, Direction, VerdictChange, is_looser, unreachable_rules, wording
 from policy.compiler import compile_policy
 from policy.document import InvalidPolicy
-from policy.language import Decision, Policy, Rule
+from policy.evaluator import Verdict
+from policy.language import Decision, Policy
 from policy.models import PolicyVersion
 from policy.services import changes_from
 
@@ -27,9 +28,9 @@ class Look:
 
 
 LOOKS = {
-    Decision.ALLOW: Look(_("Goes ahead"), "good"),
-    Decision.NEEDS_APPROVAL: Look(_("Waits for approval"), "wait"),
-    Decision.DENY: Look(_("Refused"), "bad"),
+    Decision.ALLOW: Look(capfirst(_("allowed")), "good"),
+    Decision.NEEDS_APPROVAL: Look(capfirst(_("needs approval")), "wait"),
+    Decision.DENY: Look(capfirst(_("denied")), "bad"),
 }
 
 
@@ -46,8 +47,10 @@ def write_tools() -> list[tuple[str, str]]:
     return [(tool.name, tool_name(tool.name)) for tool in VOCABULARY.writes]
 
 
-def statement(rule: Rule) -> dict[str, Any]:
-    return {"id": rule.id, "text": plain.sentence(rule, VOCABULARY, DESCRIPTIONS), "look": LOOKS[rule.then]}
+def statements(policy: Policy) -> dict[str, dict[str, Any]]:
+    """By id. Each is worded for its place, so one that follows a stricter rule says "otherwise"."""
+    words = in_words(policy)
+    return {one["id"]: one for one in (*words["rules"], *words["limits"])}
 
 
 def in_words(policy: Policy, *, with_warnings: bool = False) -> dict[str, Any]:
@@ -57,10 +60,10 @@ def in_words(policy: Policy, *, with_warnings: bool = False) -> dict[str, Any]:
     rules, limits = (
         [
             {"id": one.id, "text": one.text, "look": LOOKS[one.decision], "warning": warnings.get(one.id)}
-            for one in statements
+            for one in section
             if one.decision
         ]
-        for statements in (words.rules, words.limits)
+        for section in (words.rules, words.limits)
     )
     return {"plain": words, "rules": rules, "limits": limits}
 
@@ -102,14 +105,16 @@ def reworded(old: str, new: str) -> list[dict[str, Any]]:
         before, after = (compile_policy(source, VOCABULARY) for source in (old, new))
     except InvalidPolicy:
         return []
-    return [statement(rule) for rule in (*after.rules, *after.limits) if rule not in (*before.rules, *before.limits)]
+    words, kept = statements(after), (*before.rules, *before.limits)
+    return [words[rule.id] for rule in (*after.rules, *after.limits) if rule not in kept]
 
 
 def _change(change: Change) -> dict[str, Any]:
     if not isinstance(change, VerdictChange):
         return {"text": wording.sentence(change, DESCRIPTIONS)}
-    before, after = (
-        {"text": capfirst(wording.verdict(verdict)), "tone": LOOKS[verdict.decision].tone}
-        for verdict in (change.before, change.after)
-    )
-    return {"text": wording.example(change.example), "before": before, "after": after}
+    return {"text": wording.example(change.example), "before": _side(change.before), "after": _side(change.after)}
+
+
+def _side(verdict: Verdict) -> dict[str, Any]:
+    said, causes = wording.verdict_in_parts(verdict)
+    return {"text": capfirst(said), "causes": causes, "tone": LOOKS[verdict.decision].tone}

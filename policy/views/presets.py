@@ -3,6 +3,7 @@
 from django.http import HttpResponse
 from django.views.decorators.http import require_http_methods
 
+from approvals.access import active_policy
 from approvals.trade import history_in, usual_currency
 from merchants.errors import Conflict
 from policy import drafts
@@ -30,7 +31,7 @@ def presets(bench: Bench) -> HttpResponse:
         try:
             amounts = {name: amount for name, (amount,) in form.amounts().items()}
             editor = Editor(preset_source(preset, currency=currency, amounts=amounts))
-            editor.set("tools_off", bench.policy.tools_off)
+            editor.set("tools_off", (active_policy() if bench.problems else bench.policy).tools_off)
             drafts.start_over(member=bench.request.member, source=editor.source(), sealed=form.data.get("seal", ""))
         except InvalidAmounts as error:
             for name, problem in error.problems.items():

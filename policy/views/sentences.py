@@ -13,7 +13,6 @@ from merchants.errors import Conflict
 from merchants.pages import unchanged
 from policy import dictation
 from policy.forms.texts import SentenceForm
-from policy.language import Policy
 from policy.models import Sentence
 from policy.sentences import Why
 from policy.views import presenting
@@ -42,21 +41,21 @@ def draft(bench: Bench) -> HttpResponse:
             form.add_refusal(refusal)
         else:
             return redirect(f"{request.path}#sentences")
+    rules = presenting.statements(bench.policy)
     context = {
         "form": form,
         "is_waiting": is_waiting and not form.is_bound,
         "asks_model": ask_model,
-        "said": [(sentence, _clauses(sentence, bench.policy)) for sentence in reversed(said)],
+        "said": [(sentence, _clauses(sentence, rules)) for sentence in reversed(said)],
     }
     return bench.page("draft", context | presenting.in_words(bench.policy, with_warnings=True))
 
 
-def _clauses(sentence: Sentence, policy: Policy) -> list[dict[str, Any]]:
+def _clauses(sentence: Sentence, rules: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:
     """Beside the rules as they now stand."""
-    rules = {rule.id: rule for rule in (*policy.rules, *policy.limits)}
 
     def standing(names: list[str]) -> list[dict[str, Any]]:
-        return [presenting.statement(rules[name]) for name in names if name in rules]
+        return [rules[name] for name in names if name in rules]
 
     return [
         clause

@@ -29,6 +29,7 @@ class _Switches:
     label: StrOrPromise
     icon: str
     list_tool: str
+    offered: list[str]
     tools: list[str] = field(default_factory=list)
 
 
@@ -67,7 +68,7 @@ def currencies(bench: Bench) -> HttpResponse:
             form.add_refusal(refusal)
         else:
             return bench.saved("policy_form")
-    rules = {rule.id: presenting.statement(rule) for rule in (*bench.policy.rules, *bench.policy.limits)}
+    rules = presenting.statements(bench.policy)
     owners = {place: place.rsplit(".", 1 if place.endswith(".max") else 2)[0] for place in places}
     lines = [(rules[owners[place]]["text"], form.line(place), False) for place in places]
     return bench.page("amounts", {"form": form, "lines": lines})
@@ -92,14 +93,26 @@ def tools(bench: Bench) -> HttpResponse:
 
 
 def _by_area() -> dict[str, _Switches]:
-    """A tool belongs with the list that is declared nearest to it."""
-    areas = {_LISTS_PAYMENTS: _Switches(_("Payments"), "receipt", _LISTS_PAYMENTS)}
-    areas |= {area.list_tool: _Switches(area.label, area.icon, area.list_tool) for area in AREAS.values()}
-    homes = {name: type(tool).__module__.split(".") for name, tool in TOOLS.items()}
-    for name, home in homes.items():
-        nearness = {list_tool: sum(takewhile(bool, map(eq, home, homes[list_tool]))) for list_tool in areas}
-        areas[max(nearness, key=nearness.__getitem__)].tools.append(name)
-    return areas
+    """A tool belongs to the area whose list, or else whose offers, are declared nearest to it."""
+    areas = [
+        _Switches(_("Payments"), "receipt", _LISTS_PAYMENTS, []),
+        *(
+            _Switches(one.label, one.icon, one.list_tool, [offer.tool for offer in one.offers])
+            for one in AREAS.values()
+        ),
+    ]
+    for name in TOOLS:
+        nearness = [
+            (_nearness(name, area.list_tool), max(_nearness(name, other) for other in (area.list_tool, *area.offered)))
+            for area in areas
+        ]
+        areas[nearness.index(max(nearness))].tools.append(name)
+    return {area.list_tool: area for area in areas}
+
+
+def _nearness(*tools: str) -> int:
+    one, other = (type(TOOLS[name]).__module__.split(".") for name in tools)
+    return sum(takewhile(bool, map(eq, one, other)))
 
 
 def _shown(area: _Switches, off: frozenset[str]) -> dict[str, Any]:

@@ -79,13 +79,13 @@ def _trial(request: ShopRequest, policy: Policy) -> dict[str, Any]:
     except Invalid as refusal:
         form.add_refusal(refusal)
         return {"form": form}
-    verdict = trial.verdict
+    verdict, words = trial.verdict, presenting.statements(policy)
     deciding = [*filter(None, verdict.rules), *(excess.limit for excess in verdict.excesses)]
     return {
         "form": form,
         "outcome": _outcome(Outcome.of(verdict.decision, verdict.approvers.count, verdict.approvers.role)),
         "reasons": trial.reasons,
-        "deciding": [] if verdict.tool_off else [presenting.statement(rule) for rule in deciding],
+        "deciding": [] if verdict.tool_off else [words[rule.id] for rule in deciding],
     }
 
 

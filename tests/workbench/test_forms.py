@@ -88,7 +88,7 @@ def test_a_currency_is_added_with_an_amount_for_every_place(owner):
     owner.saves(form, {name: "45" for name in filled(form) if name.endswith("-EUR")})
 
     assert "currencies: [USD, EUR]" in owner.draft
-    assert "A refund over $50 or €45" in owner.opens("policy/draft").text.replace("Otherwise, a", "A")
+    assert "refund over $50 or €45" in owner.opens("policy/draft").text
 
 
 def test_an_area_that_is_off_leaves_the_menus(candles, owner):
@@ -96,6 +96,8 @@ def test_an_area_that_is_off_leaves_the_menus(candles, owner):
         return Visitor(candles.clerk).opens("more").text
 
     other_tab = owner.form("policy/draft/tools")
+    (checkouts,) = (one for one in other_tab.all("fieldset") if one.one("legend").text == "Checkouts")
+    assert {"create_order", "pay_order", "list_orders"} <= set(filled(checkouts)["on"])
     owner.saves("policy/draft/tools", {"all_off": "list_transactions"})
     owner.saves(other_tab, {"on": [name for name in filled(other_tab)["on"] if name != "list_orders"]})
     assert "Payments" in menu()

@@ -12,7 +12,7 @@ def test_each_clause_stands_beside_its_rule_and_an_unread_one_reaches_the_review
 
     beside = [one.text for one in page.all(class_="clause")]
     assert len(beside) == 4
-    assert beside[1].startswith("anything more needs a manager A refund over $30 needs a manager's approval")
+    assert beside[1].startswith("anything more needs a manager Otherwise, a refund over $30 needs a manager's approval")
     assert beside[3].startswith("Be <b>kind</b> to regulars This made no rule.")
     assert "Read by the built-in grammar." in page.text
     assert "Be <b>kind</b> to regulars" in owner.opens("policy/draft/review").one(class_="unread").text
@@ -43,7 +43,7 @@ def test_the_model_is_asked_by_the_planner_while_the_page_waits(owner, model):
 
     assert is_told_to_reload()
     page = owner.opens("policy/draft")
-    assert page.one(class_="clause").text.endswith("over $75. Refused refund-ceiling")
+    assert page.one(class_="clause").text.endswith("over $75. Denied refund-ceiling")
     assert "Read by the model." in page.text
     assert "json_schema" in json.dumps(model.requests)
 

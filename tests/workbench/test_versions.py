@@ -17,8 +17,8 @@ def test_the_review_says_what_changes_and_activates_only_what_it_showed(candles,
     looser, tighter = (section.text for section in review.one("main").all("section"))
 
     assert looser.startswith("Looser 1 A refund of $50.01, when the payment has no other refund.")
-    assert "Before Needs approval (refund-large) After Allowed (refund-small)" in looser
-    assert "After Denied (daily-outflow)" in tighter
+    assert "Before Needs approval refund-large After Allowed refund-small" in looser
+    assert "After Denied daily-outflow" in tighter
 
     owner.rewrites(large(75), large(900))
     refused = owner.saves(review.one("main").one("form"))
