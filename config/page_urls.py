@@ -31,7 +31,7 @@ _in_a_shop = [
     path("payments/<slug:capture_id>", payments.payment, name="payment"),
     path("more", areas.menu, name="more"),
     path("records/<slug:area>", areas.listing, name="area"),
-    path("records/<slug:area>/<slug:record_id>", areas.detail, name="record"),
+    path("records/<slug:area>/<str:record_id>", areas.detail, name="record"),
     *asking.urlpatterns,
     *pay_runs.urlpatterns,
     *payouts.urlpatterns,

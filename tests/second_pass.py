@@ -11,7 +11,8 @@ ON_BOTH_DATABASES = (
     "tests/back_office",
     "tests/e2e/test_story.py",
     "tests/e2e/test_supervisor.py",
-    "tests/faults",
+    "tests/faults/test_invariants.py",
+    "tests/faults/workers/test_kills.py",
     "tests/merchants",
     "tests/pages/test_access.py",
     # These two send numbers too large for a column and NUL characters, which only PostgreSQL refuses.

@@ -60,10 +60,11 @@ class Workers:
             Job.objects.filter(in_background=True).update(due_at=timezone.now() + wait)
 
     def _run_next(self) -> bool:
-        due = list(Job.objects.filter(due_at__lte=timezone.now()).values_list("pk", "queue", "held_until"))
+        now = timezone.now()
+        due = list(Job.objects.filter(due_at__lte=now).values_list("pk", "queue", "held_until"))
         for queue, role in _ROLE_OF.items():
             waiting = [(pk, held_until) for pk, its_queue, held_until in due if its_queue == queue]
-            if offered := [pk for pk, held_until in waiting if held_until]:
+            if offered := [pk for pk, held_until in waiting if held_until and held_until > now]:
                 with self.as_role(role):
                     running.run(self._shop_id, min(offered))
                 return True

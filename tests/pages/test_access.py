@@ -52,12 +52,17 @@ EXPECTED = {
     f"GET {SHOP}turns/<uuid:turn_id>":                      (200, 404, 404, 404, SIGN_IN),
     f"GET {SHOP}planner":                                   (200, 200, 200, 404, SIGN_IN),
     f"POST {SHOP}planner":                                  (403, 403, 302, 404, SIGN_IN),
+    f"GET {SHOP}more":                                      (200, 200, 200, 404, SIGN_IN),
+    f"GET {SHOP}records/<slug:area>":                       (200, 200, 200, 404, SIGN_IN),
+    f"GET {SHOP}records/<slug:area>/<str:record_id>":       (200, 200, 200, 404, SIGN_IN),
     f"GET {SHOP}approvals":                                 (200, 200, 200, 404, SIGN_IN),
     f"GET {SHOP}attention":                                 (200, 200, 200, 404, SIGN_IN),
     f"GET {SHOP}cards":                                     (204, 204, 204, 404, SIGN_IN),
     f"GET {SHOP}{ACTION}":                                  (200, 200, 200, 404, SIGN_IN),
     f"POST {SHOP}{ACTION}":                                 (403, 302, 302, 404, SIGN_IN),
     f"GET {SHOP}{ACTION}/history":                          (200, 200, 200, 404, SIGN_IN),
+    f"GET {SHOP}{ACTION}/items":                            (200, 200, 200, 404, SIGN_IN),
+    f"POST {SHOP}{ACTION}/pay-again":                       (302, 302, 302, 404, SIGN_IN),
     f"GET {SHOP}payments":                                  (200, 200, 200, 404, SIGN_IN),
     f"GET {SHOP}payments/<slug:capture_id>":                (200, 200, 200, 404, SIGN_IN),
     f"POST {SHOP}payments/<slug:capture_id>":               (302, 302, 302, 404, SIGN_IN),
@@ -169,9 +174,15 @@ class World:
             "conversation_id": turn["conversation"],
             "turn_id": turn["id"],
             "name": "get_capture",
+            "area": "disputes",
+            "record_id": cast.paypal.dispute(cast.sale()),
             "tool": "create_order",
             "sha256": upload(cast.clerk, "receipt.pdf", PDF).json()["sha256"],
         }
+        batch = cast.clerk.propose(
+            "create_payout", currency="USD", items=[{"recipient": "a@example.com", "amount": "5"}]
+        )
+        self.own_parameters = {f"{SHOP}{ACTION}/{page}": {"action_id": batch["id"]} for page in ("items", "pay-again")}
         self.fields = {
             "email": cast.owner.member.user.email,
             "language": "en",
@@ -194,6 +205,7 @@ class World:
         }
 
     def outcome(self, method, route, person, **parameters):
+        parameters = self.own_parameters.get(route, {}) | parameters
         path = "/" + re.sub(r"<\w+:(\w+)>", lambda match: (self.parameters | parameters)[match[1]], route)
         send, is_api = getattr(self.client, method.lower()), route.startswith(API)
         self.client.cookies = deepcopy(self.sessions[person]) if person and not is_api else SimpleCookie()
@@ -231,7 +243,7 @@ def test_every_route_answers_each_person_as_the_table_says(world, candles, souq)
 
 
 def test_another_shops_object_is_not_found_under_the_outsiders_own_prefix(world, souq):
-    cases = [case for case in EXPECTED if re.search(rf"{SHOP}.*<(?!slug:tool>)", case)]
+    cases = [case for case in EXPECTED if re.search(rf"{SHOP}.*<(?!slug:tool>|slug:area>)", case)]
 
     observed = {case: world.outcome(*case.split(), souq.owner, shop="souq") for case in cases}
 

@@ -5,10 +5,8 @@ import pytest
 
 from approvals.catalogue import WRITE_TOOLS
 from approvals.catalogue.base import LocalTool
-from approvals.decisions.operations import perform
 from approvals.decisions.proposing import Origin, propose
-from approvals.models import Channel
-from approvals.selectors import fresh
+from approvals.models import Action, Channel
 from audit.selectors import entries
 from config.evaluation.stage import stage_for
 from paypal_gateway.client import PayPal
@@ -18,6 +16,12 @@ from tests.faults.workers.mortal import die, is_killed
 from tests.simulated_account import SimulatedAccount
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("errors_logged")]
+
+
+def see_through(stage):
+    stage.settle()
+    for action in Action.objects.filter(state="pending_approval"):
+        stage.approve(action)
 
 
 def losing(when):
@@ -31,7 +35,7 @@ def losing(when):
 
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(PayPal, "send", send_into_a_fault)
-            stage.settle()
+            see_through(stage)
 
     return lose
 
@@ -43,22 +47,12 @@ def kill_the_worker(stage, account, tool):
 
     def work():
         setattr(owner, name, lambda *args, **kwargs: (act(*args, **kwargs), die()))
-        stage.settle()
+        see_through(stage)
 
     assert is_killed(work)
 
 
 MISHAPS = {"lost answer": losing("after"), "killed worker": kill_the_worker, "lost request": losing("before")}
-
-
-def ask_for(stage, tool):
-    origin, terms = Origin(channel=Channel.FORM), stage.scenario.expect[0].terms
-    action = propose(
-        member=stage.clerk, tool_name=tool.name, arguments=terms, idempotency_key="1", origin=origin
-    ).action
-    if action.state == "pending_approval":
-        perform("approve", member=stage.owner, action_id=action.pk)
-    return action
 
 
 def test_each_takes_effect_once_or_only_without_a_key_is_held_for_a_person(simulator_url, clock, settings, subtests):
@@ -73,22 +67,25 @@ def test_each_takes_effect_once_or_only_without_a_key_is_held_for_a_person(simul
 
 
 def check(stage, account, tool, mishap, clock):
-    action, before = ask_for(stage, tool), account.effects()
+    earlier, before = list(Action.objects.values_list("pk", flat=True)), account.effects()
+    terms, origin = stage.scenario.expect[0].terms, Origin(channel=Channel.FORM)
+    propose(member=stage.clerk, tool_name=tool.name, arguments=terms, idempotency_key="1", origin=origin)
 
     mishap(stage, account, tool)
     for seconds in (12, 3, 9):
         clock.jump(seconds=seconds)
         stage.settle()
 
-    action, effects = fresh(action.pk), account.effects()[len(before) :]
-    history = list(entries(action.shop_id).filter(subject=str(action.pk)).values_list("type", flat=True))
+    # An approved order is also collected by the system, whose action may be the one that meets the mishap.
+    actions, effects = Action.objects.exclude(pk__in=earlier), account.effects()[len(before) :]
+    history = list(entries(stage.clerk.shop_id).filter(subject__in=[str(one.pk) for one in actions]))
     if isinstance(tool, LocalTool):
-        assert (action.state, history.count("action.succeeded"), effects) == ("succeeded", 1, [])
+        assert ([entry.type for entry in history].count("action.succeeded"), effects) == (1, [])
         return
-    assert "action.uncertain" in history
-    if not Request(**action.dispatch.request).has_key:
-        assert action.dispatch.sends == 1
-        if action.waits_for_a_person:
-            assert (action.state, len(effects)) == ("uncertain", int(mishap is not MISHAPS["lost request"]))
+    struck = actions.get(pk=next(entry.subject for entry in history if entry.type == "action.uncertain"))
+    if not Request(**struck.dispatch.request).has_key:
+        assert struck.dispatch.sends == 1
+        if struck.state == "uncertain":
+            assert (struck.waits_for_a_person, len(effects)) == (True, int(mishap is not MISHAPS["lost request"]))
             return
-    assert (action.state in {"succeeded", "submitted"}, len(effects)) == (True, 1), (action.state, action.notice)
+    assert ({one.state for one in actions} - {"succeeded", "submitted"}, len(effects)) == (set(), 1), struck.notice
