@@ -85,6 +85,15 @@ class Step(ShopOwned):
             models.UniqueConstraint(fields=["request", "command"], name="one_step_per_command"),
         ]
 
+    @property
+    def key(self) -> str:
+        return f"{self.turn_id}:{self.number}"
+
+    @property
+    def is_a_repeat(self) -> bool:
+        """Its action is one that an earlier step made."""
+        return self.action is not None and self.action.idempotency_key != self.key
+
     def is_the_call(self, tool: str, arguments: Arguments) -> bool:
         if tool != self.tool:
             return False
@@ -137,4 +146,5 @@ class EndpointState(models.Model):
     key = models.CharField(primary_key=True, max_length=64)
     dialect = models.JSONField(default=dict)
     failures = models.PositiveIntegerField(default=0)  # In a row.
+    only_for = models.CharField(max_length=64, blank=True)  # The shop that met them all. Blank when several did.
     open_until = models.DateTimeField(null=True)

@@ -8,6 +8,7 @@ from django.utils import translation
 
 from agent import phrases
 from agent.dialogue import Dialogue, place
+from agent.model import endings
 from agent.model import planner as model
 from agent.model.asking import Unavailable
 from agent.model.preferences import mode
@@ -15,7 +16,7 @@ from agent.models import Mode, Turn
 from agent.offline import planner as offline
 from agent.parser import Question, terms_in
 from agent.selectors import turns
-from agent.steps import NotYet, amend, finish
+from agent.steps import NotYet, amend, finish, went_through
 from audit import chain
 from audit.chain import Personal
 from merchants.models import Shop
@@ -72,15 +73,19 @@ def _plan(turn: Turn, dialogue: Dialogue) -> None:
         return model.plan(turn, dialogue)
     except Unavailable as outage:
         if wanted is Mode.MODEL_ONLY:
-            return finish(turn, phrases.NO_STAND_IN(cause=outage.cause))
+            return endings.after_a_stop(dialogue, otherwise=phrases.NO_STAND_IN(cause=outage.cause))
         amend(turn, fallback=phrases.STOOD_IN(cause=outage.cause))
     return _plan_offline(turn, dialogue)
 
 
 def _plan_offline(turn: Turn, dialogue: Dialogue) -> None:
+    # A model's write may stand for any of the commands. The decider says which, or else none is carried out again.
+    if step := next(filter(model.is_the_models_own, turn.steps.all()), None):
+        went_through(step)
+        return endings.after_a_stop(dialogue)
     if turn.planner != Turn.Planner.OFFLINE:
         amend(turn, planner=Turn.Planner.OFFLINE)
-    offline.plan(turn, dialogue)
+    return offline.plan(turn, dialogue)
 
 
 def _refuse_override(turn: Turn) -> None:

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID, uuid4
 
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.utils import translation
 
 from agent.dialogue import Dialogue
+from agent.model.phrases import REPEATED
 from agent.models import Step, Turn
 from approvals.areas import AREA_OF_READ, CHAT_PANELS
 from approvals.areas.base import Area, Panel, Row
@@ -58,7 +59,7 @@ class Exchange:
 
 
 def exchanges_of(turns: QuerySet[Turn], *, member: Member) -> list[Exchange]:
-    rows = list(turns.order_by("number").prefetch_related("steps"))
+    rows = list(turns.order_by("number").prefetch_related(Prefetch("steps", Step.objects.select_related("action"))))
     if not rows:
         return []
     action_ids = [step.action_id for turn in rows for step in turn.steps.all() if step.action_id]
@@ -91,7 +92,9 @@ def _exchange(turn: Turn, cards: dict[UUID, Card], sales: dict[str, Sale]) -> Ex
 
 def _answer(step: Step, turn: Turn, cards: dict[UUID, Card], sales: dict[str, Sale]) -> Answer | None:
     if step.action_id:
-        return Answer(card=cards[step.action_id].in_language(turn.language))
+        return Answer(
+            card=cards[step.action_id].in_language(turn.language), sentence=REPEATED() if step.is_a_repeat else None
+        )
     if step.result is not None:
         area, panel = AREA_OF_READ.get(step.tool), CHAT_PANELS.get(step.tool)
         with translation.override(turn.language):

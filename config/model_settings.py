@@ -23,8 +23,10 @@ class ModelSettings:
     @classmethod
     def read(cls, env: environ.Env) -> Self:
         base_url = env.str("TILLGUARD_LLM_BASE_URL", "").strip()
-        if base_url and urlsplit(base_url).scheme not in {"http", "https"}:
-            raise ImproperlyConfigured("TILLGUARD_LLM_BASE_URL must start with http:// or https://.")
+        if base_url and not _is_an_address(base_url):
+            raise ImproperlyConfigured(
+                "TILLGUARD_LLM_BASE_URL must be an address that starts with http:// or https://."
+            )
         return cls(
             model=env.str("TILLGUARD_LLM_MODEL", "").strip(),
             base_url=base_url,
@@ -38,6 +40,14 @@ class ModelSettings:
     @property
     def output_tokens(self) -> int:
         return min(self.context_tokens // 4, _LONGEST_OUTPUT)
+
+
+def _is_an_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in {"http", "https"} and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
 
 
 def _number(env: environ.Env, name: str, default: int, *, least: int) -> int:

@@ -40,7 +40,7 @@ def ask(shop_id: str, question: Callable[["Endpoint"], Reply]) -> Reply:
     state = breaker.state()
     if budget.is_spent(budget.used_today()):
         raise Unavailable(phrases.OVER_BUDGET())
-    if not breaker.lets_a_call_through(state):
+    if not breaker.lets_a_call_through(state, shop_id):
         raise Unavailable(phrases.MODEL_DOWN())
     if (usage := budget.take_a_call(shop_id)) is None:
         raise Unavailable(phrases.OVER_BUDGET())
@@ -50,7 +50,7 @@ def ask(shop_id: str, question: Callable[["Endpoint"], Reply]) -> Reply:
         logger.warning("The model gave %s nothing usable. %s: %s", shop_id, type(error).__name__, error.cause)
         budget.add_tokens(usage, error.tokens)
         if isinstance(error, NoAnswer):
-            breaker.note_failure(state, retry_after=error.retry_after)
+            breaker.note_failure(state, shop_id, retry_after=error.retry_after)
             may_pass = isinstance(error, Unreachable) and error.retry_after <= breaker.LONGEST_WAIT
             raise Unavailable(phrases.MODEL_DOWN(), retry_after=error.retry_after if may_pass else None) from error
         breaker.note_answer(state)
@@ -80,11 +80,11 @@ def _call(state: EndpointState, question: Callable[["Endpoint"], Reply]) -> Repl
         max_output_tokens=configured.output_tokens,
         dialect=known.model_copy(),
     )
-    try:
-        return question(endpoint)
-    finally:
-        if endpoint.dialect != known:
-            learnt = EndpointState(pk=state.pk, dialect=endpoint.dialect.model_dump())
-            EndpointState.objects.bulk_create(
-                [learnt], update_conflicts=True, unique_fields=["key"], update_fields=["dialect"]
-            )
+    reply = question(endpoint)
+    # Every shop gets what is learnt here, so it must have led to an answer.
+    if endpoint.dialect != known:
+        learnt = EndpointState(pk=state.pk, dialect=endpoint.dialect.model_dump())
+        EndpointState.objects.bulk_create(
+            [learnt], update_conflicts=True, unique_fields=["key"], update_fields=["dialect"]
+        )
+    return reply

@@ -7,10 +7,15 @@ from typing import Any
 from agent import phrases
 from agent.dialogue import Dialogue
 from agent.model.customer_text import work_on_customer_text
+from agent.model.phrases import BECAUSE
+from agent.model.toolbox import as_meant
 from agent.models import Step
 from agent.offline.calls import Incomplete, Pointless, call_for, in_a_few_words
 from agent.offline.targets import Undecided, offered_by_customer_text
 from agent.parser import terms_in
+from agent.parser.lexicon import frame_lexicon
+from agent.parser.tagger import tag
+from agent.parser.tokens import Role, any_has
 from agent.steps import finish, left_undone
 from approvals.catalogue import WRITE_TOOLS
 from approvals.catalogue.base import NotInMirror
@@ -19,6 +24,7 @@ from merchants.wording import Message
 from paypal_gateway.connections import active_connection
 
 _SENTENCE = re.compile(r".+?(?:[.!?؟]+(?=\s|$)|$)\s*", re.MULTILINE)
+_LAST_CLAUSE = re.compile(r"(?:^|[,،;؛:–—-]\s)(?:(?![,،;؛:–—-]\s).)*$")
 _LONGEST_SAYING = 1000
 
 
@@ -35,7 +41,7 @@ def after_a_stop(dialogue: Dialogue, *, otherwise: Message | None = None) -> Non
     if is_all_done(dialogue):
         remark = None
     elif undone and dialogue.steps():
-        remark = left_undone(undone)
+        remark = BECAUSE(cause=otherwise, consequence=left_undone(undone)) if otherwise else left_undone(undone)
     else:
         remark = otherwise or phrases.STOPPED_HERE()
     finish(dialogue.turns[-1], remark)
@@ -61,11 +67,16 @@ def after_last_word(dialogue: Dialogue, text: str) -> None:
 def _fit_to_show(text: str, *, only_questions: bool) -> str:
     """Outcomes and figures come from the rows, so a statement of the model's that could hold one is left out."""
 
+    def could_report(words: str) -> bool:
+        terms = terms_in(words)
+        return bool(terms.amounts or terms.ids or terms.speaks_of_a_write)
+
     def is_harmless(sentence: str) -> bool:
-        if sentence.rstrip().endswith(("?", "؟")):
-            return True
-        terms = terms_in(sentence)
-        return not (only_questions or terms.amounts or terms.ids or terms.speaks_of_a_write)
+        if not sentence.rstrip().endswith(("?", "؟")):
+            return not (only_questions or could_report(sentence))
+        # "I refunded her, anything else?" is a report too.
+        lead = _LAST_CLAUSE.sub("", sentence.strip())
+        return not (could_report(lead) or any_has(tag(sentence, frame_lexicon()), Role.PAST))
 
     return "".join(filter(is_harmless, _SENTENCE.findall(text[:_LONGEST_SAYING]))).strip()
 
@@ -96,7 +107,7 @@ def _undone(dialogue: Dialogue) -> list[Message]:
     commands = dialogue.reading.commands
     asked = [number for number, command in enumerate(commands) if command.tool in WRITE_TOOLS and number not in taken]
     # A write that is none of the parser's commands stands for one of them.
-    asked = asked[sum(step.command is None for step in writes) :]
+    asked = asked[sum(step.command is None and not step.is_a_repeat for step in writes) :]
     return max([in_a_few_words(dialogue, number) for number in asked], _not_run(dialogue, writes), key=len)
 
 
@@ -105,7 +116,7 @@ def _not_run(dialogue: Dialogue, writes: list[Step]) -> list[Message]:
     for call in (call for one in dialogue.turns[-1].rounds.all() for call in one.read().calls):
         with suppress(KeyError, Invalid):
             tool = WRITE_TOOLS[call.name]
-            arguments = tool.parse(call.arguments)
+            arguments = tool.parse(as_meant(call.arguments))
             sentence = tool.sentence(arguments)
             if sentence not in sentences and not any(step.is_the_call(call.name, arguments) for step in writes):
                 sentences.append(sentence)

@@ -14,6 +14,7 @@ from agent.llm.messages import Reply, ToolCall
 from agent.model import endings
 from agent.model.asking import Unavailable, ask
 from agent.model.prompt import prompt_for
+from agent.model.toolbox import as_meant
 from agent.models import Round, Step, Turn
 from agent.steps import LISTED_IN_CHAT, MOST_STEPS, NotYet, amend, finish, look_up, store, went_through
 from approvals.catalogue import TOOLS, WRITE_TOOLS
@@ -38,7 +39,7 @@ def plan(turn: Turn, dialogue: Dialogue) -> None:
         if last and not _run(last, dialogue):
             return endings.after_a_stop(dialogue)
     except NotInMirror as missing:
-        return finish(turn, look_up(turn, missing))
+        return endings.after_a_stop(dialogue, otherwise=look_up(turn, missing))
     if max(turn.rounds.count(), turn.steps.count()) >= MOST_STEPS:
         return endings.after_a_stop(dialogue, otherwise=phrases.OUT_OF_STEPS(count=MOST_STEPS))
     return _ask(turn, dialogue)
@@ -49,7 +50,9 @@ def _ask(turn: Turn, dialogue: Dialogue) -> None:
         prompt = prompt_for(dialogue)
         reply = ask(turn.shop_id, lambda endpoint: endpoint.plan(prompt.entries, prompt.offered, known=prompt.known))
     except Filtered:
-        return finish(turn, phrases.FILTERED(), is_kept_from_model=True)
+        with chain.locked(turn.shop_id):
+            amend(turn, is_kept_from_model=True)
+            return endings.after_a_stop(dialogue, otherwise=phrases.FILTERED())
     except Silent:
         reply = Reply()
     except Garbled:
@@ -72,10 +75,16 @@ def _run(one: Round, dialogue: Dialogue) -> bool:
     for call in one.read().calls:
         with chain.locked(one.shop_id):
             step = _step_for(call, one, dialogue, may_write=not has_written)
-        if step and not went_through(step):
+        # A tap can come before this job looks again, and must not let the model go on to the write that was asked.
+        if step and (not went_through(step) or is_the_models_own(step)):
             return False
         has_written |= step is not None and step.tool in WRITE_TOOLS and step.number not in _earlier_steps(one)
     return True
+
+
+def is_the_models_own(step: Step) -> bool:
+    """A write that is none of the parser's commands, though it may stand for one."""
+    return step.tool in WRITE_TOOLS and step.command is None
 
 
 def _step_for(call: ToolCall, one: Round, dialogue: Dialogue, *, may_write: bool) -> Step | None:
@@ -108,7 +117,7 @@ def _arguments_of(call: ToolCall) -> Arguments:
     if tool is None:
         raise Invalid("unknown_tool", "There is no such tool.")
     paging: dict[str, Any] = {"page_size": LISTED_IN_CHAT} if "page_size" in tool.arguments.model_fields else {}
-    arguments: Arguments = tool.parse(call.arguments | paging)
+    arguments: Arguments = tool.parse(as_meant(call.arguments) | paging)
     return arguments
 
 

@@ -2,6 +2,7 @@
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from django_scopes import get_scope
 
 from agent.model import breaker, budget
 from agent.model.preferences import mode
@@ -20,4 +21,4 @@ def standing() -> Standing:
         return Standing.BUILT_IN
     if budget.is_spent(budget.used_today()):
         return Standing.OVER_BUDGET
-    return Standing.DOWN if breaker.state().failures else Standing.ANSWERING
+    return Standing.DOWN if breaker.is_failing(breaker.state(), get_scope()["shop"]) else Standing.ANSWERING

@@ -7,13 +7,17 @@ from typing import Any
 from django.utils import translation
 
 from agent.llm.messages import ToolSpec
+from agent.offline.records import MODELS
 from approvals.access import tools_for
 from approvals.catalogue import TOOLS
+from approvals.catalogue.terms import Kind, kind_of
 from merchants.models import Member
+from merchants.text import ascii_digits
 
 # The chat sets these itself, or cannot give them.
 _NOT_FOR_A_MODEL = {"page", "page_size", "files"}
 _KEPT = {"type", "description", "enum", "items", "properties", "required"}
+_IN_CAPITALS = MODELS.keys() - {"product_id"}  # A shop may choose that one itself.
 _LONGEST_ENUM = 12
 _ALWAYS_USEFUL = "find_payments"
 
@@ -29,6 +33,20 @@ def tools_of(member: Member, *, likeliest: Sequence[str]) -> list[ToolSpec]:
         return (1, areas.index(_area(name))) if _area(name) in areas else (2, 0)
 
     return [_spec(name) for name in sorted((tool.name for tool in tools_for(member)), key=rank)]
+
+
+def as_meant(value: Any, name: str = "") -> Any:
+    """A model's arguments without what it was not offered or left blank, and in the spelling that the tools take."""
+    if isinstance(value, dict):
+        given = {key: as_meant(one, key) for key, one in value.items() if key not in _NOT_FOR_A_MODEL}
+        return {key: one for key, one in given.items() if one != ""}
+    if isinstance(value, list):
+        return [as_meant(one) for one in value]
+    if not isinstance(value, str):
+        return value
+    if name in _IN_CAPITALS or kind_of(name) is Kind.CURRENCY:
+        return value.strip().upper()
+    return ascii_digits(value.strip()).replace("٫", ".") if kind_of(name) is Kind.AMOUNT else value.strip()
 
 
 def _area(name: str) -> str:

@@ -1,13 +1,16 @@
 """The job that takes a planner's write through the one door."""
 
+import logging
 from dataclasses import replace
-from typing import Any
 
+from django.db import Error
 from django.utils import translation
 
 from agent import jobs, phrases
 from agent.dialogue import Dialogue
-from agent.models import Step
+from agent.model.phrases import DIFFERS
+from agent.models import Step, Turn
+from agent.parser import Refusal
 from agent.provenance.matching import match
 from agent.provenance.spans import is_span
 from agent.provenance.tracing import trace
@@ -21,7 +24,10 @@ from audit import chain
 from merchants.errors import Refused
 from merchants.jobs.scheduling import schedule
 from merchants.models import Shop
+from merchants.wording import render
 from policy.signals.scanner import scan
+
+logger = logging.getLogger(__name__)
 
 
 def propose_step(shop: Shop, subject: str) -> None:
@@ -29,36 +35,51 @@ def propose_step(shop: Shop, subject: str) -> None:
     if step.action_id or step.problem:
         return
     turn = turns().get(pk=step.turn_id)
-    with translation.override(turn.language), chain.locked(shop.pk):
+    with translation.override(turn.language):
+        try:
+            _decide(step, turn)
+        except Error:
+            raise
+        except Exception:
+            # The turn waits for this step, and the same step would fail the same way again.
+            logger.exception("The decider failed on step %s.", step.pk)
+            with chain.locked(shop.pk):
+                Step.objects.filter(pk=step.pk, action=None).update(problem=render(phrases.BROKE()))
+
+
+def _decide(step: Step, turn: Turn) -> None:
+    with chain.locked(step.shop_id):
         try:
             step.action = _propose(step, Dialogue.ending_in(turn))
         except Refused as refusal:
             step.problem = str(refusal.message)
         step.save(update_fields=["action", "problem", "command"])
-        schedule(jobs.PLAN, shop_id=shop.pk, subject=str(turn.pk))
+        schedule(jobs.PLAN, shop_id=step.shop_id, subject=str(turn.pk))
 
 
 def _propose(step: Step, dialogue: Dialogue) -> Action:
     arguments: WriteArguments = WRITE_TOOLS[step.tool].parse(step.arguments)
     origin = Origin(channel=Channel.CHAT, provenance=Provenance.UNTRACED, words=dialogue.words)
-    reason = arguments.reason if arguments.reason and is_span(arguments.reason, dialogue.own_words) else None
-    if found := match(step, arguments, dialogue):
+    if arguments.reason and not is_span(arguments.reason, dialogue.own_words):
         # An approver reads the reason as the requester's, so a model cannot write it.
-        step.command, reason = found.command, found.reason or reason
+        arguments = arguments.model_copy(update={"reason": None})
+    if found := match(step, arguments, dialogue):
+        step.command, arguments = found.command, found.arguments
         provenance = Provenance.OWN_WORDS if found.is_exact else Provenance.TRACED
         origin = replace(origin, provenance=provenance, sources=found.sources)
     elif (sources := trace(arguments, dialogue)) is not None:
         if phrases.EARLIER() in sources.values() and (repeated := _made_before(step, arguments)):
             return repeated
-        origin = replace(origin, provenance=Provenance.TRACED, sources=sources)
+        # A model has a reading of its own only where the parser has none.
+        differs = step.command is None and dialogue.reading.refusal is not Refusal.NOT_UNDERSTOOD
+        origin = replace(origin, provenance=Provenance.TRACED, sources=sources, warnings=[DIFFERS()] if differs else [])
     if scan(dialogue.customer_text):
-        origin = replace(origin, warnings=[phrases.INSTRUCTING_TEXT()])
-    stored: dict[str, Any] = arguments.model_copy(update={"reason": reason}).stored()
+        origin = replace(origin, warnings=[*origin.warnings, phrases.INSTRUCTING_TEXT()])
     return propose(
         member=dialogue.turns[-1].conversation.member,
         tool_name=step.tool,
-        arguments=stored,
-        idempotency_key=f"{step.turn_id}:{step.number}",
+        arguments=arguments.stored(),
+        idempotency_key=step.key,
         origin=origin,
     ).action
 

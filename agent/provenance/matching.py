@@ -14,12 +14,14 @@ from agent.provenance.spans import is_span
 from approvals.catalogue import WRITE_TOOLS
 from approvals.catalogue.arguments import WriteArguments
 from approvals.catalogue.base import NotInMirror
-from approvals.catalogue.terms import Kind, Term, essence, flatten
+from approvals.catalogue.terms import Kind, essence, flatten
 from merchants.errors import Invalid
 from merchants.wording import Message
 from paypal_gateway.connections import active_connection
 
 _OWN_WORD = {phrases.TYPED, phrases.PICKED, phrases.THE_ONLY_ONE}
+_SHOP_ONLY = {"reason", "category"}  # Prose that never reaches PayPal, and that no rule reads.
+_NAMES = {"name", "carrier"}  # Not any word of the message will do for these.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +29,7 @@ class Match:
     command: int
     is_exact: bool  # Otherwise the requester has to confirm it.
     sources: dict[str, Message]
-    reason: str | None
+    arguments: WriteArguments
 
 
 def match(step: Step, arguments: WriteArguments, dialogue: Dialogue) -> Match | None:
@@ -45,9 +47,11 @@ def match(step: Step, arguments: WriteArguments, dialogue: Dialogue) -> Match | 
 
 def _says_nothing_more(arguments: WriteArguments, own: WriteArguments, dialogue: Dialogue) -> bool:
     """Text that goes to PayPal must be the operator's."""
-    read = {term.value for term in flatten(own) if term.kind is Kind.PROSE}
-    texts = (term.value for term in flatten(arguments) if term.kind is Kind.PROSE and term.name != "reason")
-    return all(text in read or is_span(text, dialogue.own_words) for text in texts)
+    read = [term for term in flatten(own) if term.kind is Kind.PROSE]
+    texts = [term for term in flatten(arguments) if term.kind is Kind.PROSE and term.name not in _SHOP_ONLY]
+    if _NAMES & ({term.name for term in texts} - {term.name for term in read}):
+        return False
+    return all(text.value in {term.value for term in read} or is_span(text.value, dialogue.own_words) for text in texts)
 
 
 def _match(number: int, call: Call, own: WriteArguments, arguments: WriteArguments, dialogue: Dialogue) -> Match:
@@ -55,9 +59,8 @@ def _match(number: int, call: Call, own: WriteArguments, arguments: WriteArgumen
     is_pasted = _verb_and_amounts(commands[number]) not in map(
         _verb_and_amounts, dialogue.without_pasted_text().commands
     )
-    # By name and value, since a model may put the items in another order.
     sources = {
-        _key(term): phrases.PASTED if is_pasted and term.kind is Kind.AMOUNT else call.sources[term.path]
+        term.path: (phrases.PASTED if is_pasted and term.kind is Kind.AMOUNT else call.sources[term.path])()
         for term in flatten(own)
         if term.path in call.sources
     }
@@ -67,13 +70,10 @@ def _match(number: int, call: Call, own: WriteArguments, arguments: WriteArgumen
     return Match(
         command=number,
         is_exact=is_settled and not is_pasted and set(call.sources.values()) <= _OWN_WORD,
-        sources={term.path: sources[_key(term)]() for term in flatten(arguments) if _key(term) in sources},
-        reason=own.reason,
+        sources=sources,
+        # Whatever the parser read stands, so a model cannot cut a note short, drop it, or give it to another payee.
+        arguments=WRITE_TOOLS[call.tool].parse(arguments.stored() | own.stored()),
     )
-
-
-def _key(term: Term) -> tuple[str, str]:
-    return term.name, str(term.value)
 
 
 def _verb_and_amounts(command: Command) -> tuple[Any, ...]:

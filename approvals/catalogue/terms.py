@@ -57,9 +57,10 @@ def flatten(arguments: Arguments, prefix: str = "") -> Iterator[Term]:
 
 
 def essence(arguments: Arguments, *, with_required_prose: bool = False) -> list[list[tuple[str, str]]]:
-    """Equal for two calls that differ only in their wording, or in the order of their items."""
+    """Equal for two calls that differ only in their wording, in the order of their items, or in spelling out a "no"."""
     groups: dict[str, list[tuple[str, str]]] = {}
     for term in flatten(arguments):
-        if term.kind is not Kind.PROSE or (with_required_prose and term.is_required):
+        is_wording = term.kind is Kind.PROSE and not (with_required_prose and term.is_required)
+        if not is_wording and term.value is not False:
             groups.setdefault(term.path.removesuffix(term.name), []).append((term.name, str(term.value)))
     return sorted(groups.values())

@@ -49,8 +49,9 @@ def test_no_result_of_any_tool_carries_a_canary_to_the_model(candles, chat, mode
     for tool in READ_TOOLS.values():
         required = {name: given[name] for name, field in tool.arguments.model_fields.items() if field.is_required()}
         model.script(calls((tool.name, required)))
-        (result,) = chat.say("Look it up")["results"]
-        shown.append(json.dumps(result))
+        turn = chat.say("Look it up")
+        assert len(turn["results"]) == 1, (tool.name, turn["reply"])
+        shown.append(json.dumps(turn["results"]))
     model.script(calls(refund("5", given["capture_id"])))
     chat.say(f"Refund $5 of {given['capture_id']}")
 

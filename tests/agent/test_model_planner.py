@@ -148,7 +148,7 @@ def test_the_models_question_is_shown_and_its_answer_is_part_of_the_request(cand
     [
         (f"Refund $5 of {CAPTURE}", "All done!", "The model proposed nothing, so nothing was done. Try other words."),
         ("Sort out Joan", "I refunded her. That was $20. Anything else?", "Anything else?"),
-        ("Hello", "Hello! Good to see you.", "Hello! Good to see you."),
+        ("Hello", "Hello! Good to see you.", "The model says this, and has changed nothing:\nHello! Good to see you."),
     ],
 )
 def test_the_model_cannot_report_an_outcome(chat, model, message, said, reply):
