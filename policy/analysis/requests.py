@@ -77,8 +77,8 @@ def possible_amounts(space: Space, box: Box, kind: Kind) -> list[Range]:
         totals = _possible_totals(space, box, kind)
         ranges = _common(ranges, [(1, most) for _, most in totals[-1:]] if _may_repeat(space, box, kind) else totals)
     step = amount_step(space, box, kind)
-    firsts = ((request_in(space, box, one), one[1]) for one in ranges)
-    return [(request.minor, most - most % step) for request, most in firsts if request]
+    stepped = ((least + -least % step, most - most % step) for least, most in ranges)
+    return [one for one in stepped if request_in(space, box, one)]
 
 
 def amount_step(space: Space, box: Box, kind: Kind) -> int:

@@ -247,6 +247,17 @@ def test_not_every_amount_can_be_a_given_share_of_a_payment(share, most):
     assert is_looser(checked(policy(0), policy(2), VOCABULARY))
 
 
+@pytest.mark.parametrize("effect", ["refund", "payout"])
+def test_an_amount_may_be_below_every_running_total_that_a_limit_counts(effect):
+    def policy(most):
+        limits = [f"when: {{running_total: {{over: 50 JPY}}}}, max: {most} JPY", "when: {}, max: 10 JPY"]
+        return compiled(
+            [f"when: {{effect: {effect}}}, then: allow"], [f"{one}, window: day, then: deny" for one in limits]
+        )
+
+    assert is_looser(checked(policy(9), policy(10), VOCABULARY))
+
+
 def test_an_example_may_follow_a_million_requests():
     old, new = (
         compiled(
