@@ -1,6 +1,6 @@
 import secrets
 import uuid
-from typing import TypedDict
+from typing import TYPE_CHECKING, TypedDict
 
 from django.db import models
 from django.urls import reverse
@@ -13,6 +13,9 @@ from merchants.tenancy import ShopOwned
 from merchants.wording import Message
 from paypal_gateway.models import Connection
 from policy.models import PolicyVersion
+
+if TYPE_CHECKING:
+    from approvals.people import Bench
 
 
 class Reason(TypedDict):
@@ -79,6 +82,8 @@ class Action(ShopOwned):
     result = models.JSONField(null=True)
     settled_by_hand = models.BooleanField(default=False)
     dismissed = models.BooleanField(default=False)
+
+    bench: "Bench | None" = None  # A page reads it once for all its cards. A decision reads it afresh.
 
     class Meta:
         constraints = [

@@ -16,7 +16,7 @@ from approvals.areas.base import Panel
 from approvals.catalogue import is_readable, sentence_of
 from approvals.decisions.operations import available, is_self_approval
 from approvals.models import Action, Signoff
-from approvals.people import approvers_lacking
+from approvals.people import approvers_lacking, read_bench
 from approvals.presenters.buttons import APPROVE_OWN, BUTTONS, Button
 from approvals.presenters.payments import Sale, sales_of
 from approvals.presenters.standing import advice_for, tone_of, verdict_of
@@ -27,8 +27,7 @@ from audit.selectors import entries
 from merchants.jobs.scheduling import scheduled_subjects
 from merchants.models import Member
 from merchants.pages import version_of
-from merchants.roles import Permission, Role
-from merchants.selectors import members_who_can
+from merchants.roles import Role
 from merchants.wording import Message
 from paypal_gateway.models import Order, Payment
 
@@ -124,7 +123,9 @@ class _Surroundings:
         ids = [action.pk for action in actions]
         self.needing_attention = set(needing_attention().filter(pk__in=ids).values_list("pk", flat=True))
         any_pending = any(action.state == State.PENDING_APPROVAL for action in actions)
-        self.approvers = members_who_can(Permission.APPROVE) if any_pending else []
+        bench = read_bench() if any_pending else None
+        for action in actions:
+            action.bench = bench
         self.being_checked = scheduled_subjects(jobs.RECONCILE)
         checks = entries(shop_id).filter(subject__in=map(str, ids), type="action.reconciled")
         self.checked_at = dict(checks.order_by().values_list("subject").annotate(Max("at")))
@@ -167,7 +168,7 @@ def _card(action: Action, member: Member, around: _Surroundings) -> Card:
     signoffs = list(action.signoffs.all())
     approvals = sum(one.kind == Signoff.Kind.APPROVED and one.stands for one in signoffs)
     missing = max(action.approvals_needed - approvals, 1) if state == State.PENDING_APPROVAL else 0
-    lacking = approvers_lacking(action, among=around.approvers) if missing else 0
+    lacking = approvers_lacking(action) if missing else 0
     buttons = [
         APPROVE_OWN if is_self_approval(name, action, member) else button
         for name, button in BUTTONS.items()
@@ -194,7 +195,7 @@ def _card(action: Action, member: Member, around: _Surroundings) -> Card:
         version=version_of(row, operations, sale, needs_attention, is_being_checked, checked_at),
         pace=_pace(state, waits=needs_attention or is_live, is_being_checked=is_being_checked),
         sentence=sentence_of(action),
-        terms=[] if panel and panel.replaces_terms and not is_to_confirm else terms_of(action, in_full=is_to_confirm),
+        terms=terms_of(action, in_full=is_to_confirm, only_reason=panel is not None and panel.replaces_terms),
         terms_hash=action.terms_hash,
         is_to_confirm=is_to_confirm,
         sale=sale,
