@@ -88,7 +88,7 @@ def is_the_models_own(step: Step) -> bool:
 
 
 def _step_for(call: ToolCall, one: Round, dialogue: Dialogue, *, may_write: bool) -> Step | None:
-    steps = list(one.turn.steps.select_related("action"))
+    steps: list[Step] = list(one.turn.steps.select_related("action"))
     if call.id in one.errors:
         return None
     if call.id in one.steps:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.conf import settings
 from django.db.models import Prefetch, QuerySet
@@ -85,5 +86,5 @@ def _how_many_fit(parts: Sequence[Sequence[BaseModel]], room: int) -> int:
 
 def _size(parts: Iterable[BaseModel]) -> int:
     """In tokens, roughly. What is only echoed back is opaque, and its length says nothing."""
-    unsized = {"echo": True, "calls": {"__all__": {"echo"}}}
-    return sum(len(part.model_dump_json(exclude=unsized).encode()) for part in parts) // _BYTES_PER_TOKEN  # type: ignore[arg-type]
+    unsized: dict[str, Any] = {"echo": True, "calls": {"__all__": {"echo"}}}
+    return sum(len(part.model_dump_json(exclude=unsized).encode()) for part in parts) // _BYTES_PER_TOKEN
