@@ -5,10 +5,10 @@ Keys are stored, in the log too: a phrase may be reworded, but its key and its v
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, TypedDict
 
-from babel.dates import format_datetime
+from babel.dates import format_date, format_datetime
 from babel.lists import format_list
 from django.utils import timezone, translation
 from django_stubs_ext import StrOrPromise
@@ -26,7 +26,7 @@ class Message(TypedDict):
 
 
 # A plain string is an id or a code. People's own text does not belong in a message, which may go into the log.
-Value = str | int | Money | datetime | Message | Sequence[Message]
+Value = str | int | Money | date | Message | Sequence[Message]
 
 
 @dataclass(frozen=True)
@@ -55,11 +55,17 @@ def show_time(moment: datetime) -> str:
     return format_datetime(moment, "EEE d MMM HH:mm" if this_year else "d MMM y HH:mm", tzinfo=zone, locale=_locale())
 
 
+def show_day(day: date) -> str:
+    return format_date(day, "d MMMM y", locale=_locale())
+
+
 def _stored(value: Value) -> Any:
     if isinstance(value, Money):
         return {"money": str(value)}
     if isinstance(value, datetime):
         return {"time": timestamp(value)}
+    if isinstance(value, date):
+        return {"day": value.isoformat()}
     return value
 
 
@@ -69,6 +75,8 @@ def _shown(value: Any) -> str:
             return _left_to_right(Money.from_text(text).display())
         case {"time": text}:
             return show_time(datetime.fromisoformat(text))
+        case {"day": text}:
+            return show_day(date.fromisoformat(text))
         case {"phrase": _}:
             return render(value)
         case [*messages]:

@@ -12,6 +12,7 @@ from merchants.money import EXPONENTS, InvalidMoney, Money
 from merchants.schemas import FieldProblem, Strict
 
 PERSONAL = {"x-personal": True}
+_TOO_LARGE = 10**12
 _EMAIL = re.compile(r"[\w%+'-]{1,64}(\.[\w%+'-]{1,64}){0,8}@([a-z0-9][a-z0-9-]{0,62}\.){1,8}[a-z]{2,24}", re.IGNORECASE)
 
 
@@ -108,4 +109,11 @@ def exact_amount(amount: str, currency: str, *, field: str = "amount") -> str:
         raise FieldProblem(field, _("Write the amount in digits, as in 12.50.")) from None
     if not money.minor:
         raise FieldProblem(field, _("The amount must be more than zero."))
+    require_summable(money, field=field)
     return money.amount
+
+
+def require_summable(money: Money, *, field: str) -> None:
+    """A stored total with more digits than an amount may have could not be read back."""
+    if money.decimal >= _TOO_LARGE:
+        raise FieldProblem(field, _("This is far more than PayPal can send. Check the amount."))

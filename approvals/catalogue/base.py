@@ -85,6 +85,14 @@ class Outcome:
     result: Json
     notice: Message | None = None  # On a success, it asks for attention.
     void_lines: frozenset[int] = frozenset()  # The positions of those that failed or came back.
+    bears_reference: bool = False  # The record of money going out names the action, so nothing here is inferred.
+
+
+PAID_AFTER_ALL = phrase(
+    "notice.paid_after_all",
+    _("PayPal now shows that money went out after all, and it counts again. Check that nobody was paid twice."),
+)
+WAS_PAID_AFTER_ALL = phrase("news.paid_after_all", _("Money went out after all: {action}"))
 
 
 @dataclass(frozen=True)

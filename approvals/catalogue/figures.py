@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from datetime import datetime
+from datetime import date, datetime, time
 from functools import reduce
 from typing import Any
 
 from django.db.models import QuerySet, Sum
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from audit.format import timestamp
@@ -21,6 +22,11 @@ _NEGATIVE = phrase("figures.negative", _("minus {amount}"))
 _THEN = phrase("figures.then", "{first} {second}")
 _AS_OF = phrase("figures.as_of", _("PayPal's list was last read on {at}."))
 _NOT_READ = phrase("figures.not_read", _("PayPal has not given its list yet, so this may not be all."))
+
+
+def midnight(day: date) -> datetime:
+    """When the day begins for the shop."""
+    return datetime.combine(day, time(), timezone.get_current_timezone())
 
 
 def price(money: Money) -> dict[str, str]:

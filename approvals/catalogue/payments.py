@@ -51,7 +51,7 @@ _DISPUTES_HIDDEN = phrase(
         "An owner can enable Disputes for the app."
     ),
 )
-_UNLISTED_REFUND = phrase(
+UNLISTED_REFUND = phrase(
     "check.unlisted_refund",
     _("Part of this payment was refunded elsewhere, and PayPal does not say how much yet. Look in PayPal first."),
 )
@@ -117,7 +117,7 @@ class CreateRefund(WriteTool[RefundArguments]):
             Check(
                 "disputes_unreadable", action.connection.can_read_disputes, _DISPUTES_HIDDEN(), Decision.NEEDS_APPROVAL
             ),
-            Check("unlisted_refund", not balance.has_unlisted_refund, _UNLISTED_REFUND(), Decision.NEEDS_APPROVAL),
+            Check("unlisted_refund", not balance.has_unlisted_refund, UNLISTED_REFUND(), Decision.NEEDS_APPROVAL),
         ]
         seen = {f"refund:{refund.paypal_id}" for refund in balance.outside}
         seen |= {f"dispute:{dispute.paypal_id}" for dispute in disputes}
@@ -158,7 +158,8 @@ class CreateRefund(WriteTool[RefundArguments]):
             )
         elif refund.status == "COMPLETED":
             state = State.SUCCEEDED
-        return Outcome(state=state, paypal_id=refund.paypal_id, result=documents.refund_summary(refund), notice=notice)
+        result = documents.refund_summary(refund)
+        return Outcome(state=state, paypal_id=refund.paypal_id, result=result, notice=notice, bears_reference=True)
 
     def affected_by(self, row: Mirrored) -> Sequence[Action]:
         return makers_of(row, tool=self.name) if isinstance(row, Refund) else ()

@@ -1,13 +1,12 @@
 """Lists of what came in and went out."""
 
-from datetime import date, datetime, time, timedelta
+from datetime import date, timedelta
 from typing import Any
 
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from pydantic import Field
 
-from approvals.catalogue import documents
+from approvals.catalogue import documents, figures
 from approvals.catalogue.arguments import Arguments, Day, Paged, personal
 from approvals.catalogue.base import ReadTool
 from audit.format import timestamp
@@ -36,9 +35,9 @@ class ListTransactions(ReadTool[Period]):
     def run(self, connection: Connection, arguments: Period) -> dict[str, Any]:
         wanted: dict[str, Any] = {"connection": connection}
         if arguments.start_date:
-            wanted["created_at__gte"] = _midnight(date.fromisoformat(arguments.start_date))
+            wanted["created_at__gte"] = figures.midnight(date.fromisoformat(arguments.start_date))
         if arguments.end_date:
-            wanted["created_at__lt"] = _midnight(date.fromisoformat(arguments.end_date) + timedelta(days=1))
+            wanted["created_at__lt"] = figures.midnight(date.fromisoformat(arguments.end_date) + timedelta(days=1))
         end = arguments.page * arguments.page_size
         newest = ("-created_at", "-paypal_id")
         rows: list[Payment | Refund] = [
@@ -78,10 +77,6 @@ def _document(row: Payment | Refund) -> dict[str, Any]:
     if isinstance(row, Payment):
         return {"kind": "capture"} | documents.payment_summary(row)
     return {"kind": "refund"} | documents.refund_summary(row)
-
-
-def _midnight(day: date) -> datetime:
-    return datetime.combine(day, time(), timezone.get_current_timezone())
 
 
 TOOLS = (ListTransactions(), FindPayments())

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from babel.dates import format_date
 from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext as _
@@ -12,6 +11,7 @@ from approvals.models import Action
 from approvals.states import State
 from merchants.money import Money
 from merchants.text import isolate
+from merchants.wording import show_day
 
 
 @dataclass(frozen=True)
@@ -47,5 +47,5 @@ def _text(action: Action, refund: dict[str, str], language: str) -> str:
         }
         if translation.get_language_bidi():
             values = {name: isolate(value, left_to_right=name != "shop") for name, value in values.items()}
-    day = datetime.fromisoformat(refund["created_at"]).astimezone(action.shop.zone).date()
-    return text.format(**values, date=format_date(day, "d MMMM y", locale=language))
+        day = datetime.fromisoformat(refund["created_at"]).astimezone(action.shop.zone).date()
+        return text.format(**values, date=show_day(day))

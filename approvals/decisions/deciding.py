@@ -34,8 +34,10 @@ def decide(action: Action, *, approver: Member | None = None, released: bool = F
         return
 
     if judgement.assessment.observations - set(action.observations):
-        # A card follows the payment as it changes, but shows a check's warning only once it has been decided.
-        is_newly_flagged = any(action.checks.get(check.code, True) for check in judgement.checks if not check.passed)
+        # A card follows the payment as it changes, but shows a warning only once it has been decided.
+        shown = [*(one["message"] for one in action.reasons), *action.warnings]
+        flags = [*(one["message"] for one in judgement.failed_checks), *judgement.assessment.warnings]
+        is_newly_flagged = any(flag not in shown for flag in flags)
         withdraw_approvals(action, but_not=None if is_newly_flagged else approver)
     _store(action, judgement, version, now)
     approvers = standing_approvers(action)

@@ -2,12 +2,12 @@
 
 from django.apps import apps
 from django.urls import reverse
-from django.utils.translation import gettext_lazy as _
 
 from approvals import phrases
 from approvals.announcements import tell
 from approvals.balances import balance_of
 from approvals.catalogue import WRITE_TOOLS
+from approvals.catalogue.disputes.reading import NEW_DISPUTE
 from approvals.catalogue.orders import CreateOrder, PayOrder
 from approvals.catalogue.references import makers_of
 from approvals.decisions.proposing import Origin, propose
@@ -24,14 +24,12 @@ from merchants.models import Notification, Shop
 from merchants.notifications import notify
 from merchants.roles import Permission
 from merchants.selectors import members_who_can, owners
-from merchants.wording import phrase
 from paypal_gateway.dispute_words import reason_in_words
 from paypal_gateway.models import Dispute, Order, Payment, Refund, Shipment
 from paypal_gateway.selectors import mirrored
 from paypal_gateway.sync.watching import read_soon
 
 _OUTSIDE_REFUND = "refund.made_outside"
-_NEW_DISPUTE = phrase("news.dispute", _("A buyer has opened a dispute over {amount}: {reason}."))
 
 
 def follow_mirror(shop: Shop, subject: str) -> None:
@@ -76,8 +74,8 @@ def _follow_refund(refund: Refund) -> None:
 def _follow_dispute(dispute: Dispute) -> None:
     connection = dispute.connection
     path = reverse("record", args=[dispute.shop_id, "disputes", dispute.paypal_id])
-    if dispute.is_open and not Notification.objects.filter(path=path, message__phrase=_NEW_DISPUTE.key).exists():
-        message = _NEW_DISPUTE(amount=dispute.amount, reason=reason_in_words(dispute.reason or "OTHER"))
+    if dispute.is_open and not Notification.objects.filter(path=path, message__phrase=NEW_DISPUTE.key).exists():
+        message = NEW_DISPUTE(amount=dispute.amount, reason=reason_in_words(dispute.reason or "OTHER"))
         notify(members=members_who_can(Permission.READ), message=message, path=path)
         if dispute.capture_id:
             # What an answer needs. Nothing else would bring in tracking that another app added.

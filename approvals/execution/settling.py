@@ -6,7 +6,7 @@ from typing import Any
 from approvals import phrases, states
 from approvals.announcements import tell, tell_everyone
 from approvals.catalogue import declared
-from approvals.catalogue.base import Outcome
+from approvals.catalogue.base import PAID_AFTER_ALL, WAS_PAID_AFTER_ALL, Outcome
 from approvals.models import Action, Dispatch, Movement, Signoff
 from approvals.selectors import fresh
 from approvals.states import State
@@ -60,6 +60,9 @@ def follow_record(action: Action) -> None:
         adopt(action, outcome)
     elif action.state == State.SUCCEEDED and outcome.state == State.FAILED:
         move(action, State.REVERSED, actor=EXECUTOR, **_fields(outcome))
+    elif action.state in {State.FAILED, State.REVERSED} and outcome.bears_reference:
+        _recount(action, outcome)
+        return
     # A batch that is done stays so while PayPal holds one of its paid items.
     is_held_again = (action.state, outcome.state) == (State.SUCCEEDED, State.SUBMITTED)
     if (action.state == outcome.state or is_held_again) and not action.settled_by_hand:
@@ -78,6 +81,23 @@ def adopt(action: Action, outcome: Outcome) -> None:
         known = _void_lines(action, outcome)  # Before the move, which takes every line along.
         move(action, outcome.state, actor=EXECUTOR, **_fields(outcome))
         _follow_lines(action, outcome, known=known)
+
+
+def _recount(action: Action, outcome: Outcome) -> None:
+    """No move leads out of the action's state, but money that PayPal pays after all must count, and be known of."""
+    fields, lines = _fields(outcome), Movement.objects.filter(action=action)
+    paid = lines.none() if outcome.state == State.FAILED else lines.exclude(position__in=outcome.void_lines)
+    if outcome.state != State.FAILED:
+        fields["notice"] = {"code": "paid_after_all", "message": PAID_AFTER_ALL()}
+    is_news = paid.filter(state=Movement.State.VOID).update(state=Movement.State.SENT)
+    has_come_back = lines.exclude(pk__in=paid).filter(state=Movement.State.SENT).update(state=Movement.State.VOID)
+    if is_news or has_come_back:
+        amend(action, dismissed=False, **fields)
+        data = {"tool": action.tool, "state": outcome.state.value, "paypal_id": outcome.paypal_id}
+        log(action, "reconciled", actor=EXECUTOR, data=data)
+        tell_everyone(WAS_PAID_AFTER_ALL if is_news else phrases.WAS_REVERSED, action)
+    elif "items" in outcome.result and action.result != outcome.result:
+        amend(action, **fields)
 
 
 def _void_lines(action: Action, outcome: Outcome) -> set[int]:

@@ -70,11 +70,11 @@ def _checked(form: FileForm, member: Member) -> dict[str, Any]:
             payees=list(Payee.objects.all()),
             sheet_name=given["sheet"],
         )
+        run = check(reading.rows, currency=reading.currency, member=member)
     except Invalid as refusal:
         form.add_refusal(refusal)
         form.fields["sheet"].widget.choices = [(name, name) for name in refusal.details.get("sheets", ())]
         return {}
-    run = check(reading.rows, currency=reading.currency, member=member)
     sealed = seal(run.arguments, member=member, earlier=run.earlier) if run.arguments and run.can_be_sent else ""
     return {"run": run, "sealed": sealed, "remarks": reading.remarks, "file_name": given["file"].name}
 

@@ -16,7 +16,6 @@ def store_product(connection: Connection, product: wire.Product, *, read_at: dat
         created_at=product.create_time,
         read_at=read_at,
         current={"name": product.name, "description": product.description},
-        reference=wire.reference_in(product.id),
         type=product.type,
     )
 

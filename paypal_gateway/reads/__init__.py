@@ -15,7 +15,7 @@ from paypal_gateway.reads.looking_up import (
 from paypal_gateway.reads.payments import read_order, read_payment, read_refund
 from paypal_gateway.reads.payouts import read_payout, read_payout_item
 from paypal_gateway.reads.shipments import read_shipment
-from paypal_gateway.reads.subscriptions import find_plan, find_product, read_plan, read_product, read_subscription
+from paypal_gateway.reads.subscriptions import find_plan, read_plan, read_product, read_subscription
 
 __all__ = [
     "KINDS",
@@ -26,7 +26,6 @@ __all__ = [
     "Watch",
     "find_invoice",
     "find_plan",
-    "find_product",
     "is_behind",
     "is_looking_up",
     "look_up",

@@ -23,13 +23,6 @@ def read_product(paypal: PayPal, product_id: str) -> Product:
     return mirror.store_product(paypal.connection, product, read_at=read_at)
 
 
-def find_product(paypal: PayPal, reference: str) -> Product | None:
-    """The one that an action made."""
-    with suppress(Unknown):
-        return read_product(paypal, reference)
-    return None
-
-
 def read_plan(paypal: PayPal, plan_id: str) -> Plan:
     read_at = timezone.now()
     plan = wire.Plan.read(paypal.get(f"/v1/billing/plans/{plan_id}"))

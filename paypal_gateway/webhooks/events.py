@@ -17,7 +17,7 @@ from paypal_gateway.sync.watching import read_soon
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9._-]{1,100}$")]
 
-_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+_ID = re.compile(r"[A-Za-z0-9_-][A-Za-z0-9_.-]{0,63}")
 _CAPTURE_LINK = re.compile(r"/captures?/([A-Za-z0-9]{1,64})$")
 _PLACES_OF_THE_ID = ("id", "dispute_id", "payout_item_id", "invoice.id", "batch_header.payout_batch_id", "order_id")
 

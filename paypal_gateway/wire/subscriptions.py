@@ -1,12 +1,17 @@
 """Products, plans and subscriptions."""
 
+from typing import Annotated
+
 from pydantic import AliasPath, Field
 
 from paypal_gateway.wire.base import Amount, Id, Linked, Moment, Resource, Text
 
+# Whoever makes a product may choose its id.
+_ProductId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-][A-Za-z0-9_.-]{0,63}$")]
+
 
 class Product(Resource):
-    id: Id
+    id: _ProductId
     name: Text
     type: Id | None = None
     description: Text = ""
@@ -24,7 +29,7 @@ class Plan(Resource):
     id: Id
     status: Id
     name: Text
-    product_id: Id | None = None
+    product_id: _ProductId | None = None
     description: Text = ""
     billing_cycles: list[_Cycle] = []
     create_time: Moment | None = None

@@ -6,7 +6,8 @@ from paypal_gateway.writes.base import KEY_HOURS, filled, money, return_urls
 
 
 def create_product(*, name: str, product_type: str, description: str | None = None, reference: str) -> Request:
-    body = filled(id=reference, name=name, type=product_type, description=description)
+    """It carries no reference: only an id that PayPal chooses may start with PROD-, which people and the chat know."""
+    body = filled(name=name, type=product_type, description=description)
     return Request(path="/v1/catalogs/products", body=body, request_id=reference, key_hours=KEY_HOURS)
 
 

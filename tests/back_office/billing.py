@@ -1,7 +1,10 @@
 """What the tests of invoices, subscriptions and questions share."""
 
+import httpx
+
 from approvals.catalogue import READ_TOOLS
 from merchants.wording import render
+from tests.paypal_gateway.support import Network
 from tests.workers import work
 
 
@@ -42,3 +45,9 @@ def page(cast, path):
 
 def usd(amount):
     return {"amount": amount, "currency": "USD"}
+
+
+def intercept(monkeypatch):
+    network = Network(httpx.HTTPTransport.handle_request)
+    monkeypatch.setattr(httpx.HTTPTransport, "handle_request", lambda via, request: network.carry(via, request))
+    return network

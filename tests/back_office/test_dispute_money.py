@@ -1,9 +1,11 @@
 """Claims and offers: the refunds that PayPal makes are guarded like our own, and counted once."""
 
 import re
+from itertools import permutations
 
 import pytest
 
+from paypal_gateway.mirror.base import announce
 from paypal_gateway.models import Dispute, Refund
 from tests.back_office.disputes import approved, denied_for, disputed, done, hear_of, read
 from tests.cast import codes
@@ -150,3 +152,36 @@ def test_a_disputes_refund_is_counted_once_even_without_our_reference(shop, monk
 
     assert (shop.clerk.sees(action)["state"], payment_of(shop, dispute)["refunded"]) == ("succeeded", "60.00")
     assert [entry.subject for entry in shop.log("refund.made_outside")] == [outside]
+
+
+@pytest.mark.parametrize("order", list(permutations(["offer", "claim", "refund"])), ids="-".join)
+def test_an_offer_a_claim_and_a_refund_in_any_order_return_the_payment_once(shop, order):
+    sale = shop.sale("80.00")
+    shop.owner.set_policy(HARD_LIMIT.replace("then: allow", "then: needs_approval"))
+    asked = {"refund": shop.clerk.refund(sale, "20.00")}
+    dispute = hear_of(shop, shop.paypal.dispute(sale))
+    asked["offer"] = shop.clerk.propose("make_dispute_offer", **offer(dispute, "30"))
+    asked["claim"] = shop.clerk.propose("accept_dispute_claim", dispute_id=dispute)
+
+    ended = {name: approved(shop, asked[name])["state"] for name in order}
+
+    assert (ended["claim"], ended["refund"], shop.paypal.refunded()) == ("succeeded", "denied", ["80.00"])
+    assert shop.clerk.sees(asked["offer"])["state"] in {"failed", "denied"}
+    assert (payment_of(shop, dispute)["refunded"], has_room_for(shop, "20.00")) == ("80.00", True)
+
+
+def test_an_offer_that_is_paid_after_it_seemed_overtaken_counts_again(shop):
+    dispute = disputed(shop)
+    action = done(shop, "make_dispute_offer", **offer(dispute, "30"))
+    with shop.scope():
+        stored = Dispute.objects.get()
+        stored.stage = "CHARGEBACK"  # PayPal's guide lets an offer outlive the inquiry.
+        stored.save()
+        announce(stored)
+    work()
+    assert shop.clerk.sees(action)["state"] == "failed"
+
+    hear_of(shop, shop.paypal.answer_offer(dispute, "accept"), Refund)
+
+    assert (shop.clerk.sees(action)["notice"]["code"], has_room_for(shop, "70.01")) == ("paid_after_all", False)
+    assert (payment_of(shop, dispute)["refunded"], shop.log("refund.made_outside")) == ("30.00", [])

@@ -2,9 +2,9 @@ import json
 
 import httpx
 
-from tests.back_office.billing import answer, done, page, read, refusal, usd
+from tests.back_office.billing import answer, done, intercept, page, read, refusal, usd
 from tests.cast import codes
-from tests.paypal_gateway.support import Network, poll, start_sync
+from tests.paypal_gateway.support import poll, start_sync
 from tests.workers import work
 
 TERMS = {"amount": "120", "currency": "USD", "description": "Wedding <b>candles</b>", "recipient": "Ann@buyers.example"}
@@ -16,12 +16,6 @@ def draft(cast, **terms):
 
 def sent(cast, **terms):
     return done(cast, "send_invoice", invoice_id=draft(cast, **terms))["paypal_id"]
-
-
-def intercept(monkeypatch):
-    network = Network(httpx.HTTPTransport.handle_request)
-    monkeypatch.setattr(httpx.HTTPTransport, "handle_request", lambda via, request: network.carry(via, request))
-    return network
 
 
 def test_an_invoice_is_drafted_sent_and_paid_and_its_requester_hears_once(candles, clock):

@@ -1,6 +1,7 @@
-from paypal_gateway.models import Dispute
+from paypal_gateway.models import Dispute, Payout, Refund
 from paypal_gateway.reads import request_look_up
 from tests.back_office.billing import answer, done, read, usd
+from tests.back_office.disputes import hear_of
 from tests.paypal_gateway.support import poll, start_sync
 from tests.workers import work
 
@@ -27,7 +28,8 @@ def test_sales_and_refunds_are_summed_by_currency_and_the_shops_day_whoever_made
     poll(clock, 2)
 
     assert answer(candles, "get_totals", kind="refunds", **THIS_WEEK).startswith(
-        "Refunded from 2027-01-11 to 2027-01-12: €7.00 and $12.00. Still pending, and not in that sum: $4.00. "
+        "Refunded from 11 January 2027 to 12 January 2027: €7.00 and $12.00. "
+        "Still pending, and not in that sum: $4.00. "
         "PayPal's records are read up to Tue 12 Jan 12:00"
     )
     assert totals(candles, "refunds", end_date="2027-01-10") == {"completed": [usd("1.00")]}
@@ -96,3 +98,33 @@ def test_a_balance_can_be_negative(candles):
     (total,) = read(candles, "get_balance")["total"]
     assert total["amount"].startswith("-")
     assert f"is minus ${total['amount'][1:]}." in answer(candles, "get_balance")
+
+
+def test_a_disputes_refund_is_not_guessed_where_paypal_lists_it(candles):
+    dispute_id = candles.paypal.dispute(candles.sale("80.00"))
+    terms = {"dispute_id": dispute_id, "amount": "30", "currency": "USD", "note": "Sorry."}
+    done(candles, "make_dispute_offer", **terms, ends="submitted")
+    hear_of(candles, candles.paypal.answer_offer(dispute_id, "accept"), Refund)
+    hear_of(candles, dispute_id)
+
+    with candles.scope():
+        Dispute.objects.update(refunded_minor=None)  # PayPal need not say how much.
+        assert totals(candles, "refunds") == {"completed": [usd("30.00")]}
+        Dispute.objects.update(refunded_minor=3000)
+        Refund.objects.update(status="FAILED")
+        assert totals(candles, "refunds") == {}
+
+
+def test_a_batch_counts_from_its_acceptance_until_paypal_denies_it(candles, clock):
+    candles.paypal.arm("create_payout", "pending")
+    candles.paypal.arm("get_payout", "status", status=503, times=None)
+    items = [{"recipient": "courier@example.com", "amount": "18.00"}]
+    done(candles, "create_payout", currency="USD", items=items, ends="submitted")
+    assert totals(candles, "payouts") == {"unconfirmed": [usd("18.00")]}
+
+    candles.paypal.recover()
+    clock.run(5)
+    assert totals(candles, "payouts") == {"pending": [usd("18.00")]}
+    with candles.scope():
+        Payout.objects.update(status="DENIED")
+    assert totals(candles, "payouts") == {}

@@ -10,7 +10,11 @@ def subscribed(cast):
 
 def test_from_a_product_to_a_payment_that_follows_the_cancellation(candles, clock):
     start_sync(candles)
-    product_id = done(candles, "create_product", name="Candle club", type="SERVICE")["paypal_id"]
+    candles.paypal.arm("create_product", "drop", when="after")
+    product = done(candles, "create_product", name="Candle club", type="SERVICE", ends="uncertain")
+    clock.run(2)
+    product_id = candles.clerk.sees(product)["paypal_id"]
+    assert (product_id[:5], len(candles.paypal.effects("create_product"))) == ("PROD-", 1)
     terms = {"name": "Monthly box", "amount": "30", "currency": "USD", "interval": "MONTH"}
     assert "nothing with the id" in refusal(candles, "create_subscription_plan", product_id="PROD-UNKNOWN", **terms)
     plan = done(candles, "create_subscription_plan", product_id=product_id, **terms)
@@ -65,3 +69,13 @@ def test_a_later_pause_does_not_speak_for_one_that_never_arrived(candles, clock)
 
     assert candles.clerk.sees(lost)["state"] == "uncertain"
     assert len(candles.paypal.effects()) == 1
+
+
+def test_a_product_made_elsewhere_may_have_a_dot_in_its_id(candles):
+    product_id = candles.paypal.as_another_caller("v1/catalogs/products", {"id": "box.v2", "name": "Box"})["id"]
+    start_sync(candles)
+
+    assert f"records/products/{product_id}" in page(candles, "records/products")
+    terms = {"name": "Monthly box", "amount": "30", "currency": "USD", "interval": "MONTH"}
+    plan = done(candles, "create_subscription_plan", product_id=product_id, **terms)
+    assert plan["paypal_id"] in page(candles, f"records/products/{product_id}")

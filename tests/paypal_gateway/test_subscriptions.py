@@ -29,10 +29,9 @@ def plan_id(gateway):
 
 def test_each_is_found_again_after_a_lost_answer(gateway, candles, clock):
     first, second, third = (new_reference() for _ in range(3))
-    assert reads.find_product(gateway.paypal, first) is None
-    gateway.send(product(first))
-    found = reads.find_product(gateway.paypal, first)
-    assert (found.name, found.type, found.reference) == ("Candle box", "PHYSICAL", first)
+    made = gateway.send(product(first))
+    found = gateway.store(mirror.store_product, wire.Product, product(first))
+    assert (found.name, found.type, found.paypal_id) == ("Candle box", "PHYSICAL", made["id"])
 
     gateway.send(plan(found.paypal_id, new_reference()))
     assert reads.find_plan(gateway.paypal, second, product_id=found.paypal_id) is None

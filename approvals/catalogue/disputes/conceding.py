@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
@@ -10,7 +11,7 @@ from approvals import phrases
 from approvals.balances import balance_of
 from approvals.catalogue.base import Assessment, Check, Outcome
 from approvals.catalogue.disputes.acting import D, DisputeTool, ended
-from approvals.catalogue.payments import REFUND_FACTS, refund_line
+from approvals.catalogue.payments import REFUND_FACTS, UNLISTED_REFUND, refund_line
 from approvals.catalogue.references import makers_of
 from approvals.models import Action, Movement
 from approvals.states import State
@@ -33,10 +34,6 @@ _TOO_MUCH = phrase(
 )
 _UNDER_WAY = phrase(
     "check.dispute_under_way", _("Another offer or acceptance is under way in this dispute. Wait until it ends.")
-)
-_UNLISTED_REFUND = phrase(
-    "warning.unlisted_refund",
-    _("Part of this payment was refunded elsewhere, and PayPal does not say how much yet. Look in PayPal first."),
 )
 OTHER_AMOUNT = phrase(
     "dispute.other_amount", _("PayPal shows a refund of {found}, where {amount} was approved. Look in PayPal.")
@@ -78,7 +75,7 @@ def assess_refund(dispute: Dispute, action: Action, amount: Money, *, waits_for:
             [f"refund:{refund.paypal_id}" for refund in balance.outside]
             + (["unlisted_refund"] if balance.has_unlisted_refund else [])
         ),
-        warnings=[_UNLISTED_REFUND()] if balance.has_unlisted_refund else [],
+        warnings=[UNLISTED_REFUND()] if balance.has_unlisted_refund else [],
     )
 
 
@@ -106,7 +103,7 @@ def outcome_by_refund(dispute: Dispute, action: Action, amount: Money) -> Outcom
         state, notice = State.FAILED, phrases.ENDED_AS(status=status_in_words(refund.status))
     elif refund.amount != amount:
         state, notice = State.UNCERTAIN, OTHER_AMOUNT(found=refund.amount, amount=amount)
-    return refunding(state, dispute, amount, notice)
+    return replace(refunding(state, dispute, amount, notice), bears_reference=True)
 
 
 def refunding(state: State, dispute: Dispute, amount: Money, notice: Message | None = None) -> Outcome:

@@ -4,14 +4,13 @@ import unicodedata
 from collections.abc import Iterator
 from datetime import datetime
 
-from babel.dates import format_date
 from babel.lists import format_list
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from approvals.catalogue.disputes.case import NOT_AS_DESCRIBED, NOT_RECEIVED, Case
-from merchants.wording import render
+from merchants.wording import render, show_day
 from paypal_gateway.dispute_words import reason_in_words
 from paypal_gateway.writes.carriers import carrier_name
 
@@ -117,7 +116,7 @@ def _facts(case: Case) -> Iterator[str]:
 
 
 def _day(moment: datetime) -> str:
-    return format_date(timezone.localdate(moment), "d MMMM y", locale=translation.get_language())
+    return show_day(timezone.localdate(moment))
 
 
 def _short(text: object) -> str:

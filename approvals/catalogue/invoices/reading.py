@@ -1,5 +1,6 @@
 """Listing and showing invoices."""
 
+from datetime import date
 from typing import Any, Literal
 
 from django.db.models import F, Q
@@ -100,5 +101,5 @@ class GetInvoice(ReadTool[InvoiceId]):
         return figures.paragraph(
             _INVOICE(**documents.in_words(result)),
             figures.if_any(_DUE, [result["due"]] if result["due"] else []),
-            _OVERDUE_SINCE(day=result["due_date"]) if result["is_overdue"] else None,
+            _OVERDUE_SINCE(day=date.fromisoformat(result["due_date"])) if result["is_overdue"] else None,
         )

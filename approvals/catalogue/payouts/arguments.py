@@ -13,6 +13,7 @@ from approvals.catalogue.arguments import (
     WriteArguments,
     exact_amount,
     personal,
+    require_summable,
 )
 from merchants.money import Money
 
@@ -45,4 +46,5 @@ class PayoutArguments(WriteArguments):
     def _amounts_fit_currency(self) -> Self:
         for position, item in enumerate(self.items):
             item.amount = exact_amount(item.amount, self.currency, field=f"items.{position}.amount")
+        require_summable(self.total, field="items")
         return self

@@ -24,7 +24,7 @@ class Directory:
     def __init__(self) -> None:
         self.listed = {payee.address: payee for payee in Payee.objects.order_by("pk")}
         former = list(FormerAddress.objects.order_by("pk"))
-        self.former = {one.address for one in former} - self.listed.keys()
+        self.former = {mailbox(one.address) for one in former if one.address not in self.listed}
         owned: dict[int | str, list[str]] = {}
         for one in former:
             owned.setdefault(one.payee_id or fold(one.name), []).append(mailbox(one.address))

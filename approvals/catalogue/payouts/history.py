@@ -15,7 +15,7 @@ from approvals.catalogue.payouts.directory import Directory
 from approvals.catalogue.payouts.spelling import GAP, invoice_key, is_same_invoice, without_gaps
 from approvals.models import Action, Movement
 from merchants.money import Money
-from paypal_gateway.models import Connection, PayoutItem
+from paypal_gateway.models import Connection, Payout, PayoutItem
 
 DAY, WEEK = timedelta(hours=24), timedelta(days=7)
 
@@ -35,7 +35,7 @@ class Earlier:
 
 
 class History:
-    """Read in two queries. It goes by environment and not by connection, so that connecting again forgets nothing."""
+    """Read in four queries. It goes by environment and not by connection, so that connecting again forgets nothing."""
 
     def __init__(
         self, connection: Connection, items: Sequence[ItemArguments], directory: Directory, leaving_out: Action | None
@@ -67,7 +67,7 @@ class History:
             )
             self._add(directory.identity(payee), earlier)
 
-        outside = PayoutItem.objects.filter(here, payout__reference="", created_at__gte=since)
+        outside = PayoutItem.objects.filter(here, created_at__gte=since).exclude(payout__reference__in=_ours(since))
         rows = outside.exclude(status__in=PayoutItem.VOID).values_list(
             "paypal_id", "receiver", "amount_minor", "currency", "created_at"
         )
@@ -96,3 +96,9 @@ class History:
             self._recent[identity, earlier.amount].append(earlier)
         if earlier.counts and age < DAY:
             self._totals[identity, earlier.amount.currency] += earlier.amount.minor
+
+
+def _ours(since: datetime) -> list[str]:
+    """The references that name an action. Other apps give their batches UUIDs too."""
+    named = Payout.objects.filter(created_at__gte=since).exclude(reference="").values_list("reference", flat=True)
+    return [str(pk) for pk in Action.objects.filter(pk__in=set(named)).values_list("pk", flat=True)]

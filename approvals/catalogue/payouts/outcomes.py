@@ -1,6 +1,7 @@
 """PayPal's record of a batch, held against its terms."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
@@ -14,6 +15,7 @@ from merchants.money import Money
 from merchants.wording import Message, phrase
 from paypal_gateway.models import Payout, PayoutItem
 from paypal_gateway.phrases import status_in_words
+from paypal_gateway.selectors import items_of
 
 _OTHER_ITEM = phrase("payout.other_item", _("an item of {amount} with another amount or recipient"))
 _OTHER_COUNT = phrase("payout.other_count", _("a batch whose number of items is {count}"))
@@ -43,16 +45,16 @@ def item_summary(item: PayoutItem) -> dict[str, Any]:
 
 def outcome_of(payout: Payout, arguments: PayoutArguments) -> Outcome:
     """The batch's own status says only that PayPal has looked at it. The items say who was paid."""
-    items = list(payout.items.order_by("position", "pk"))
+    items = list(items_of(payout))
     result = documents.common(payout) | {"payout_batch_id": payout.paypal_id, "items": list(map(item_summary, items))}
+    outcome = partial(Outcome, paypal_id=payout.paypal_id, result=result, bears_reference=True)
     if found := _mismatch(payout, items, arguments):
-        mismatch = phrases.MISMATCH(found=found)
-        return Outcome(state=State.UNCERTAIN, paypal_id=payout.paypal_id, result=result, notice=mismatch)
+        return outcome(state=State.UNCERTAIN, notice=phrases.MISMATCH(found=found))
 
     void = [item for item in items if item.status in PayoutItem.VOID]
     state, notice = _standing(payout, items, void, arguments)
     void_lines = frozenset(item.position for item in void if item.position is not None)
-    return Outcome(state=state, paypal_id=payout.paypal_id, result=result, notice=notice, void_lines=void_lines)
+    return outcome(state=state, notice=notice, void_lines=void_lines)
 
 
 def _standing(

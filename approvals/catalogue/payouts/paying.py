@@ -1,9 +1,7 @@
 """Paying a batch of payees."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from datetime import datetime
-from uuid import UUID
 
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
@@ -14,10 +12,12 @@ from approvals.catalogue.payouts.arguments import ItemArguments, PayoutArguments
 from approvals.catalogue.payouts.findings import CHECKS, PAID_BEFORE, SCAMS, Finding, scam_check, summary
 from approvals.catalogue.payouts.outcomes import outcome_of
 from approvals.catalogue.payouts.reviewing import ItemReview, listing_mark, review
+from approvals.catalogue.references import makers_of
 from approvals.models import Action
 from merchants.wording import Message, phrase
 from paypal_gateway import mirror, reads, wire, writes
 from paypal_gateway.client import Json, PayPal, Request
+from paypal_gateway.errors import AlreadyDone
 from paypal_gateway.models import Mirrored, Payout, PayoutItem
 from policy import vocabulary
 
@@ -80,7 +80,11 @@ class CreatePayout(WriteTool[PayoutArguments]):
         return writes.create_payout(lines=lines, reference=action.reference)
 
     def store_answer(self, action: Action, arguments: PayoutArguments, answer: Json, *, read_at: datetime) -> str:
-        return mirror.store_payout(action.connection, wire.Payout.read(answer), read_at=read_at).paypal_id
+        batch = wire.Payout.read(answer)
+        # The refusal of a duplicate links to a batch, which may be another with the very same items.
+        if (batch.items or batch.header.sender_batch_id) and batch.header.sender_batch_id != action.reference:
+            raise AlreadyDone(issue="DUPLICATE_SENDER_BATCH_ID")
+        return mirror.store_payout(action.connection, batch, read_at=read_at).paypal_id
 
     def read_back(self, paypal: PayPal, action: Action, arguments: PayoutArguments) -> None:
         # Batches cannot be listed, so without its id only a replay or a webhook finds this one.
@@ -93,14 +97,7 @@ class CreatePayout(WriteTool[PayoutArguments]):
 
     def affected_by(self, row: Mirrored) -> Sequence[Action]:
         payout = row.payout if isinstance(row, PayoutItem) else row
-        return list(Action.objects.filter(makers_of(payout))) if isinstance(payout, Payout) else ()
-
-
-def makers_of(payout: Payout) -> Q:
-    match = Q(paypal_id=payout.paypal_id)
-    with suppress(ValueError):
-        match |= Q(pk=UUID(payout.reference))
-    return match & Q(connection=payout.connection_id, tool=CreatePayout.name)
+        return makers_of(payout, tool=self.name) if isinstance(payout, Payout) else ()
 
 
 def _batch_of(action: Action) -> Payout | None:

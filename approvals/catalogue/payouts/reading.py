@@ -12,6 +12,7 @@ from approvals.catalogue.payouts.outcomes import item_summary
 from merchants.wording import Message, phrase
 from paypal_gateway.models import Connection, Payout, PayoutItem
 from paypal_gateway.phrases import batch_status_in_words
+from paypal_gateway.selectors import items_of
 
 _LIST = phrase("list_payouts", _("Batches of payouts: {count}."))
 _ONE = phrase(
@@ -65,7 +66,7 @@ class GetPayout(ReadTool[BatchId]):
         payout = self.need(Payout, connection, arguments.payout_batch_id)
         items = [
             item_summary(item) | {"third_party": {"recipient": item.receiver, "note": item.note}}
-            for item in payout.items.order_by("position", "pk")
+            for item in items_of(payout)
         ]
         return _summary(_batches(connection).get(pk=payout.pk)) | {"items": items}
 

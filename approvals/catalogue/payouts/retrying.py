@@ -11,6 +11,7 @@ from approvals.states import State
 # An item that was cancelled or sent back did not fail: someone chose that.
 _FAILED = {"FAILED", "DENIED", "BLOCKED"}
 _TRUSTED = {State.SUBMITTED, State.SUCCEEDED, State.FAILED}
+_STANDING = states.OPEN | {State.SUCCEEDED, State.REVERSED}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,16 +23,15 @@ class Retry:
 
 def retry_of(action: Action) -> Retry | None:
     """None unless PayPal's own record shows items that failed."""
-    shown = (action.result or {}).get("items", ()) if action.state in _TRUSTED and not action.settled_by_hand else ()
-    failed = [action.arguments["items"][item["position"]] for item in shown if item["status"] in _FAILED]
+    failed = [action.arguments["items"][item["position"]] for item in _shown(action) if item["status"] in _FAILED]
     if not failed or not action.connection.is_active:
         return None
     prefix = f"again:{action.pk}:"
     # By anyone, since a key is only its requester's.
     later = Action.objects.filter(tool=action.tool, channel=Channel.FORM, idempotency_key__startswith=prefix)
     tries = list(later.order_by("created_at"))
-    # One that failed in its turn makes its own offer.
-    standing = [one for one in tries if one.state in states.OPEN | states.SENT]
+    # One whose items failed in their turn makes its own offer. One that PayPal refused outright cannot.
+    standing = [one for one in tries if one.state in _STANDING or one.settled_by_hand or _shown(one)]
     covered = Counter(_terms(item) for one in standing for item in one.arguments["items"])
     left = Counter(map(_terms, failed)) - covered
     return Retry(
@@ -39,6 +39,13 @@ def retry_of(action: Action) -> Retry | None:
         key=f"{prefix}{len(tries)}",
         latest=tries[-1] if tries else None,
     )
+
+
+def _shown(action: Action) -> list[dict[str, Any]]:
+    """PayPal's items, unless they differ from the terms or a person's word stands in their place."""
+    is_mismatch = action.notice and action.notice["code"] == "mismatch"
+    is_trusted = action.state in _TRUSTED and not (action.settled_by_hand or is_mismatch)
+    return list((action.result or {}).get("items", ())) if is_trusted else []
 
 
 def _terms(item: dict[str, Any]) -> tuple[tuple[str, Any], ...]:

@@ -39,7 +39,7 @@ class ItemReview:
 
 
 def review(connection: Connection, arguments: PayoutArguments, *, action: Action | None = None) -> list[ItemReview]:
-    """By position, in five queries. `action` is the batch's own, once it has one."""
+    """By position, in a fixed number of queries. `action` is the batch's own, once it has one."""
     batch = _Batch(connection, arguments, action)
     return [batch.review(position) for position in range(len(arguments.items))]
 
@@ -124,7 +124,7 @@ class _Batch:
     def _scams(self, address: str, payee: Payee | None) -> Iterator[Finding]:
         if mailbox(address) in self.buyers:
             yield Finding("recent_buyer", findings.RECENT_BUYER())
-        if address in self.directory.former:
+        if payee is None and mailbox(address) in self.directory.former:
             yield Finding("address_changed", findings.FORMER_ADDRESS())
         elif self.directory.imitated_by(address):
             yield Finding("look_alike", findings.LOOK_ALIKE())

@@ -40,14 +40,15 @@ def sales(span: Span) -> Tally:
 
 
 def refunds(span: Span) -> Tally:
-    standing = Refund.objects.filter(connection=span.connection).exclude(status__in=Refund.VOID)
+    every = Refund.objects.filter(connection=span.connection)
+    standing = every.exclude(status__in=Refund.VOID)
     listed = standing.filter(span.by())
     lost = [dispute for dispute in Dispute.objects.filter(span.by("updated_at")) if dispute.ended_with_refund]
     # An offer is no refund until the buyer takes it, which closes the dispute.
     ours = _in_flight(span, "refund").exclude(action__tool="make_dispute_offer")
     ours = ours.exclude(capture_id__in=[dispute.capture_id for dispute in lost], action__tool="accept_dispute_claim")
     return Tally(
-        completed=[*sums_of(listed.filter(status="COMPLETED")), *_unlisted(lost, standing)],
+        completed=[*sums_of(listed.filter(status="COMPLETED")), *_unlisted(lost, every)],
         pending=sums_of(listed.exclude(status="COMPLETED")),
         unconfirmed=[
             movement.amount
@@ -68,10 +69,13 @@ def payouts(span: Span) -> Tally:
     ]
     ours = list(_in_flight(span, "payout"))
     references = {movement.action.reference for movement in ours}
-    recorded = set(batches.filter(reference__in=references).values_list("reference", flat=True))
+    # PayPal's acceptance of a batch has neither an amount nor items.
+    summed = batches.filter(Q(amount_minor__isnull=False) | Q(items__isnull=False), reference__in=references)
+    recorded = set(summed.values_list("reference", flat=True).distinct())
+    never_begun = Q(status="PENDING", payout__status__in=Payout.VOID)
     return Tally(
         completed=sums_of(items.filter(status=PayoutItem.PAID)),
-        pending=[*sums_of(items.exclude(status=PayoutItem.PAID)), *unread],
+        pending=[*sums_of(items.exclude(Q(status=PayoutItem.PAID) | never_begun)), *unread],
         unconfirmed=[movement.amount for movement in ours if movement.action.reference not in recorded],
     )
 
@@ -81,13 +85,14 @@ def _in_flight(span: Span, effect: str) -> QuerySet[Movement]:
     return sent.filter(action__state__in=states.IN_FLIGHT).select_related("action")
 
 
-def _unlisted(lost: Sequence[Dispute], standing: QuerySet[Refund]) -> Iterator[Money]:
-    """A dispute shows its refund hours before PayPal lists that as one."""
+def _unlisted(lost: Sequence[Dispute], every: QuerySet[Refund]) -> Iterator[Money]:
+    """A dispute shows its refund hours before PayPal lists that as one, and need not say how much it was."""
     for dispute in lost:
         opened_at = dispute.created_at.replace(microsecond=0)  # A refund's time has whole seconds.
-        since = standing.filter(capture_id=dispute.capture_id, created_at__gte=opened_at)
+        since = every.filter(capture_id=dispute.capture_id, created_at__gte=opened_at)
         listed = since.aggregate(minor=Sum("amount_minor", default=0))["minor"]
-        yield _beyond(dispute.refunded or dispute.amount, listed)
+        if dispute.refunded or not listed:
+            yield _beyond(dispute.refunded or dispute.amount, listed)
 
 
 def _beyond(whole: Money, counted_minor: int) -> Money:

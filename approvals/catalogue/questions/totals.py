@@ -1,6 +1,6 @@
 """How much was sold, refunded or paid out."""
 
-from datetime import date, datetime, time, timedelta
+from datetime import date, timedelta
 from typing import Any, Literal, Self
 
 from django.utils import timezone
@@ -58,7 +58,7 @@ class GetTotals(ReadTool[TotalsArguments]):
         is_listed = _FEEDS[arguments.kind] == Feed.TRANSACTIONS
         known_from = timezone.localdate(history_start(connection) if is_listed else connection.created_at)
         first, last = _period(arguments, known_from=known_from)
-        span = counting.Span(connection, _midnight(first), _midnight(last + timedelta(days=1)))
+        span = counting.Span(connection, figures.midnight(first), figures.midnight(last + timedelta(days=1)))
         tally = _COUNTERS[arguments.kind](span)
         freshness = figures.freshness(connection, _FEEDS[arguments.kind])
         if is_listed and not progress(connection).is_done:
@@ -75,7 +75,7 @@ class GetTotals(ReadTool[TotalsArguments]):
         }
 
     def sentence(self, result: dict[str, Any]) -> Message:
-        start, end = result["start_date"], result["end_date"]
+        start, end, known_from = (date.fromisoformat(result[name]) for name in ("start_date", "end_date", "known_from"))
         return figures.paragraph(
             _TOTALS[result["kind"]](
                 period=_ONE_DAY(day=start) if start == end else _DAYS(start=start, end=end),
@@ -84,7 +84,7 @@ class GetTotals(ReadTool[TotalsArguments]):
             figures.if_any(_PENDING, result["pending"]),
             figures.if_any(_UNCONFIRMED, result["unconfirmed"]),
             figures.how_fresh(result, _FEEDS[result["kind"]], read=_AS_OF, unread=_NOT_READ),
-            _BEGINS(day=result["known_from"]) if start < result["known_from"] else None,
+            _BEGINS(day=known_from) if start < known_from else None,
         )
 
 
@@ -93,7 +93,3 @@ def _period(arguments: TotalsArguments, *, known_from: date) -> tuple[date, date
     today = timezone.localdate()
     last = date.fromisoformat(arguments.end_date) if arguments.end_date else max(today, first or today)
     return first or min(known_from, last), last
-
-
-def _midnight(day: date) -> datetime:
-    return datetime.combine(day, time(), timezone.get_current_timezone())

@@ -12,8 +12,8 @@ from approvals.catalogue.base import Assessment, Line, ReadTool
 from approvals.catalogue.records import MakingTool
 from approvals.models import Action
 from merchants.wording import Message, phrase
-from paypal_gateway import mirror, reads, wire, writes
-from paypal_gateway.client import Json, PayPal, Request
+from paypal_gateway import mirror, wire, writes
+from paypal_gateway.client import Json, Request
 from paypal_gateway.models import Connection, Feed, Product
 from paypal_gateway.sync.scheduling import read_now
 
@@ -59,9 +59,6 @@ class CreateProduct(MakingTool[ProductArguments, Product]):
             description=arguments.description,
             reference=action.reference,
         )
-
-    def find(self, paypal: PayPal, action: Action, arguments: ProductArguments) -> None:
-        reads.find_product(paypal, action.reference)
 
     def store(self, connection: Connection, answer: Json, *, read_at: datetime) -> Product:
         return mirror.store_product(connection, wire.Product.read(answer), read_at=read_at)
