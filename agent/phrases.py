@@ -105,6 +105,11 @@ INSTRUCTING_TEXT = phrase(
     _("The customer's text gives orders to an assistant, or claims an approval. It was not obeyed. Do not trust it."),
 )
 
+DIFFERS = phrase(
+    "warning.differs_from_message", _("The model's proposal differs from what the message asks. Check every term.")
+)
+REPEATED = phrase("chat.repeated", _("The model repeated an earlier request, so nothing new was done. It stands as:"))
+BECAUSE = phrase("chat.because", "{cause} {consequence}")
 STOPPED_HERE = phrase("chat.stopped_here", _("I stopped there. If you asked for more, ask for it again."))
 OUT_OF_STEPS = phrase("chat.out_of_steps", _("I stopped after {count} steps. Ask again for anything that is left."))
 NOT_PROPOSED = phrase("chat.not_proposed", _("The model proposed nothing, so nothing was done. Try other words."))

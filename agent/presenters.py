@@ -8,8 +8,8 @@ from uuid import UUID, uuid4
 from django.db.models import Prefetch, QuerySet
 from django.utils import translation
 
+from agent import phrases
 from agent.dialogue import Dialogue
-from agent.model.phrases import REPEATED
 from agent.models import Step, Turn
 from approvals.areas import AREA_OF_READ, CHAT_PANELS
 from approvals.areas.base import Area, Panel, Row
@@ -93,7 +93,8 @@ def _exchange(turn: Turn, cards: dict[UUID, Card], sales: dict[str, Sale]) -> Ex
 def _answer(step: Step, turn: Turn, cards: dict[UUID, Card], sales: dict[str, Sale]) -> Answer | None:
     if step.action_id:
         return Answer(
-            card=cards[step.action_id].in_language(turn.language), sentence=REPEATED() if step.is_a_repeat else None
+            card=cards[step.action_id].in_language(turn.language),
+            sentence=phrases.REPEATED() if step.is_a_repeat else None,
         )
     if step.result is not None:
         area, panel = AREA_OF_READ.get(step.tool), CHAT_PANELS.get(step.tool)

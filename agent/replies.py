@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
-from agent.model.phrases import REPEATED
+from agent import phrases
 from agent.models import Step, Turn
 from approvals.catalogue import READ_TOOLS, sentence_of
 from approvals.models import Action
@@ -35,7 +35,7 @@ def _marked(words: str) -> str:
 
 def _about_step(step: Step) -> str:
     if step.action:
-        return " ".join([*([render(REPEATED())] if step.is_a_repeat else []), *_about_action(step.action)])
+        return " ".join([*([render(phrases.REPEATED())] if step.is_a_repeat else []), *_about_action(step.action)])
     if step.result is not None:
         return render(READ_TOOLS[step.tool].sentence(step.result))
     return step.problem

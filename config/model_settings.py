@@ -1,13 +1,15 @@
 """The model that the host has configured, if any."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Self
 from urllib.parse import urlsplit
 
-import environ
-from django.core.exceptions import ImproperlyConfigured
-
 _LONGEST_OUTPUT = 8192
+
+
+class BadSetting(Exception):
+    pass
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,16 +23,14 @@ class ModelSettings:
     daily_tokens: int = 3_000_000
 
     @classmethod
-    def read(cls, env: environ.Env) -> Self:
-        base_url = env.str("TILLGUARD_LLM_BASE_URL", "").strip()
+    def read(cls, env: Mapping[str, str]) -> Self:
+        base_url = env.get("TILLGUARD_LLM_BASE_URL", "").strip()
         if base_url and not _is_an_address(base_url):
-            raise ImproperlyConfigured(
-                "TILLGUARD_LLM_BASE_URL must be an address that starts with http:// or https://."
-            )
+            raise BadSetting("TILLGUARD_LLM_BASE_URL must be an address that starts with http:// or https://.")
         return cls(
-            model=env.str("TILLGUARD_LLM_MODEL", "").strip(),
+            model=env.get("TILLGUARD_LLM_MODEL", "").strip(),
             base_url=base_url,
-            api_key=env.str("TILLGUARD_LLM_API_KEY", "").strip(),
+            api_key=env.get("TILLGUARD_LLM_API_KEY", "").strip(),
             timeout=_number(env, "TILLGUARD_LLM_TIMEOUT", cls.timeout, least=1),
             context_tokens=_number(env, "TILLGUARD_LLM_CONTEXT_TOKENS", cls.context_tokens, least=2048),
             daily_calls=_number(env, "TILLGUARD_LLM_DAILY_CALLS", cls.daily_calls, least=0),
@@ -50,8 +50,8 @@ def _is_an_address(url: str) -> bool:
         return False
 
 
-def _number(env: environ.Env, name: str, default: int, *, least: int) -> int:
-    text = env.str(name, "").strip() or str(default)
+def _number(env: Mapping[str, str], name: str, default: int, *, least: int) -> int:
+    text = env.get(name, "").strip() or str(default)
     if not text.isdecimal() or int(text) < least:
-        raise ImproperlyConfigured(f"{name} must be a whole number, {least} or more.")
+        raise BadSetting(f"{name} must be a whole number, {least} or more.")
     return int(text)

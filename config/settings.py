@@ -1,5 +1,6 @@
 """One settings module for every role. The environment makes all the differences; docs/running.md lists them."""
 
+import os
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -21,7 +22,7 @@ DEMO: bool = env.bool("TILLGUARD_DEMO", False)
 ALLOW_LIVE: bool = env.str("TILLGUARD_ALLOW_LIVE", "") == "1"
 SIMULATOR_URL: str = env.str("TILLGUARD_SIMULATOR_URL", "http://127.0.0.1:8001").rstrip("/")
 PUBLIC_URL: str = env.str("TILLGUARD_PUBLIC_URL", "http://127.0.0.1:8000").rstrip("/")
-LLM = ModelSettings.read(env)
+LLM = ModelSettings.read(os.environ)
 
 DEBUG = False
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", urlsplit(PUBLIC_URL).hostname or ""]

@@ -20,6 +20,7 @@ class Migration(migrations.Migration):
                 ("key", models.CharField(max_length=64, primary_key=True, serialize=False)),
                 ("dialect", models.JSONField(default=dict)),
                 ("failures", models.PositiveIntegerField(default=0)),
+                ("only_for", models.CharField(blank=True, max_length=64)),
                 ("open_until", models.DateTimeField(null=True)),
             ],
         ),

@@ -7,7 +7,6 @@ from typing import Any
 from agent import phrases
 from agent.dialogue import Dialogue
 from agent.model.customer_text import work_on_customer_text
-from agent.model.phrases import BECAUSE
 from agent.model.toolbox import as_meant
 from agent.models import Step
 from agent.offline.calls import Incomplete, Pointless, call_for, in_a_few_words
@@ -41,7 +40,7 @@ def after_a_stop(dialogue: Dialogue, *, otherwise: Message | None = None) -> Non
     if is_all_done(dialogue):
         remark = None
     elif undone and dialogue.steps():
-        remark = BECAUSE(cause=otherwise, consequence=left_undone(undone)) if otherwise else left_undone(undone)
+        remark = phrases.BECAUSE(cause=otherwise, consequence=left_undone(undone)) if otherwise else left_undone(undone)
     else:
         remark = otherwise or phrases.STOPPED_HERE()
     finish(dialogue.turns[-1], remark)

@@ -8,7 +8,6 @@ from django.utils import translation
 
 from agent import jobs, phrases
 from agent.dialogue import Dialogue
-from agent.model.phrases import DIFFERS
 from agent.models import Step, Turn
 from agent.parser import Refusal
 from agent.provenance.matching import match
@@ -72,7 +71,9 @@ def _propose(step: Step, dialogue: Dialogue) -> Action:
             return repeated
         # A model has a reading of its own only where the parser has none.
         differs = step.command is None and dialogue.reading.refusal is not Refusal.NOT_UNDERSTOOD
-        origin = replace(origin, provenance=Provenance.TRACED, sources=sources, warnings=[DIFFERS()] if differs else [])
+        origin = replace(
+            origin, provenance=Provenance.TRACED, sources=sources, warnings=[phrases.DIFFERS()] if differs else []
+        )
     if scan(dialogue.customer_text):
         origin = replace(origin, warnings=[*origin.warnings, phrases.INSTRUCTING_TEXT()])
     return propose(

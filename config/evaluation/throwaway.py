@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from django.core.exceptions import ImproperlyConfigured
-
+from config.model_settings import BadSetting
 from config.processes import supervisor
 from config.processes.launching import CannotStart
 from config.processes.programs import LOOPBACK, Options, programs_of
@@ -34,7 +33,7 @@ def throwaway_installation() -> Iterator[None]:
         os.environ.update(TILLGUARD_DATA_DIR=str(folder), TILLGUARD_SIMULATOR_URL=options.simulator_url)
         try:
             start_django()
-        except ImproperlyConfigured as error:
+        except BadSetting as error:
             raise CannotStart(str(error)) from None
         from django.core.management import call_command
         from django.db import connection

@@ -1,5 +1,6 @@
 """Starting some or all roles, and running until a signal says stop."""
 
+import os
 import signal
 import socket
 import sys
@@ -11,6 +12,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from config import keys
+from config.model_settings import BadSetting, ModelSettings
 from config.processes import supervisor
 from config.processes.programs import LOOPBACK, Options, answers, command, programs_of
 
@@ -56,6 +58,10 @@ def launch(roles: Collection[str], options: Options) -> None:
 
 
 def _check(roles: Collection[str], options: Options) -> None:
+    try:
+        ModelSettings.read(os.environ)
+    except BadSetting as error:
+        raise CannotStart(str(error)) from None
     listeners = {
         "web": (options.host, options.port, "--port"),
         "simulator": (LOOPBACK, options.simulator_port, "--simulator-port"),

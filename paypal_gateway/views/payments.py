@@ -10,8 +10,9 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
-from approvals.access import tools_for
+from approvals.access import require_switched_on, tools_for
 from approvals.areas.tracking import trackers_shown
+from approvals.catalogue import READ_TOOLS
 from approvals.catalogue.payments import GetCapture
 from approvals.catalogue.tracking import CreateShipmentTracking
 from approvals.presenters.payments import sales_of
@@ -34,6 +35,7 @@ _CAPTURE_ID = re.compile(r"(?=.*[0-9])[A-Z0-9]{17}")
 @require_safe
 @shop_page()
 def payments(request: ShopRequest) -> HttpResponse:
+    require_switched_on(READ_TOOLS["list_transactions"])
     connection, query = active_connection(), storable(request.GET.get("q", "")).strip()
     page = Paginator(_matching(request, connection, query), PAGE_SIZE).get_page(request.GET.get("page"))
     context = {

@@ -1,13 +1,12 @@
 """A model that is nearly right: it must not change what was asked, pay twice, mislead, or cost a needless tap."""
 
 import json
+import os
 
-import environ
 import pytest
-from django.core.exceptions import ImproperlyConfigured
 
 from agent.models import Mode, Step
-from config.model_settings import ModelSettings
+from config.model_settings import BadSetting, ModelSettings
 from merchants.jobs.scheduling import Queue
 from tests.agent.chatting import CAPTURE, Chat, refund
 from tests.agent.test_model_outages import badge, choose
@@ -181,5 +180,5 @@ def test_an_outage_that_two_shops_meet_opens_the_breaker_for_all(candles, souq, 
 def test_an_unusable_address_is_refused_by_name(monkeypatch, url):
     monkeypatch.setenv("TILLGUARD_LLM_BASE_URL", url)
 
-    with pytest.raises(ImproperlyConfigured, match="TILLGUARD_LLM_BASE_URL"):
-        ModelSettings.read(environ.Env())
+    with pytest.raises(BadSetting, match="TILLGUARD_LLM_BASE_URL"):
+        ModelSettings.read(os.environ)

@@ -181,3 +181,10 @@ def test_a_worker_with_no_keys_says_so_and_makes_none(installation):
 
     assert "TILLGUARD_SECRET_KEY" in installation.output
     assert not (installation.data_dir / "keys").exists()
+
+
+def test_a_bad_setting_of_the_model_is_named(installation, monkeypatch):
+    monkeypatch.setitem(installation.environment, "TILLGUARD_LLM_TIMEOUT", "soon")
+
+    assert installation.launch("demo").wait(60) == 1
+    assert installation.output.strip() == "Error: TILLGUARD_LLM_TIMEOUT must be a whole number, 1 or more."

@@ -142,3 +142,9 @@ def test_a_used_form_with_another_amount_warns_before_it_asks_again(candles, cle
 
     assert (warned.status, "asked for a refund already" in warned.text, len(asked(candles))) == (409, True, 1)
     assert "$25.00" in clerk.submits(warned.one(id="refund")).one(class_="card-title").text
+
+
+def test_the_list_is_closed_while_its_tool_is_off(candles, clerk):
+    candles.owner.extend_policy("tools_off: [list_transactions]")
+
+    assert clerk.opens("payments").status == 403
