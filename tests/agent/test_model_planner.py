@@ -198,7 +198,7 @@ def test_a_filtered_turn_gets_an_apology_no_retry_and_no_place_in_history(chat, 
 
 
 def test_a_request_fits_a_small_context_and_keeps_its_start_and_its_tool(chat, model, settings):
-    settings.LLM = replace(settings.LLM, context_tokens=2048)
+    settings.LLM = replace(settings.LLM, context_tokens=2048, output_tokens=512)
     for number in range(8):
         chat.say(f"Note {number}: " + "the weather is mild and the shop is quiet " * 12)
 
