@@ -142,3 +142,18 @@ def test_a_total_beyond_any_amount_is_refused_in_words(shop):
         )
         assert asked.status_code == 400 or asked.json()["state"] == "denied"
     page(shop.owner, "approvals")
+
+
+def test_a_second_try_is_not_sent_once_paypal_has_paid_the_first(shop, clock):
+    shop.paypal.set_receiver(DESIGNER, "blocked")
+    batch = pay(shop.clerk, item(COURIER, "18"), item(DESIGNER, "60"))
+    shop.manager.does("approve", batch)
+    clock.run(2)
+    shop.paypal.set_receiver(DESIGNER, "ordinary")
+    again, sent = pay_again(shop.clerk, batch), shop.clerk.sees(batch)
+    shop.paypal.move_payout_item(sent["result"]["items"][1]["id"], "SUCCESS")
+    hear_of(shop, sent["paypal_id"], Payout)
+
+    assert codes(shop.manager.does("approve", again))[0] == "paid_before"
+    work()
+    assert shop.paypal.paid_out() == [(COURIER, "18.00"), (DESIGNER, "60.00")]

@@ -11,6 +11,7 @@ from approvals.catalogue.payments import RUNNING_TOTAL
 from approvals.catalogue.payouts.arguments import ItemArguments, PayoutArguments
 from approvals.catalogue.payouts.findings import CHECKS, PAID_BEFORE, SCAMS, Finding, scam_check, summary
 from approvals.catalogue.payouts.outcomes import outcome_of
+from approvals.catalogue.payouts.retrying import is_overtaken
 from approvals.catalogue.payouts.reviewing import ItemReview, listing_mark, review
 from approvals.catalogue.references import makers_of
 from approvals.models import Action
@@ -23,6 +24,9 @@ from policy import vocabulary
 
 _PAY_ONE = phrase("create_payout", _("Pay {amount} to a payee"))
 _PAY_SEVERAL = phrase("create_payout.batch", _("Pay {amount} in a batch of {count}"))
+_PAID_SINCE = phrase(
+    "check.paid_since", _("PayPal no longer shows all of these items as failed. Look at the first batch again.")
+)
 _NOT_PAID_BEFORE = Check("paid_before", True, PAID_BEFORE(earlier=[]))
 
 _FACTS = (
@@ -61,6 +65,8 @@ class CreatePayout(WriteTool[PayoutArguments]):
                 found.setdefault(finding.code, []).append((position, finding))
         said = {code: summary(same, batch_size=len(reviews)) for code, same in found.items()}
         repeats = {code: said.pop(code) for code in ("paid_before", "part_payment") if code in said}
+        if is_overtaken(action):
+            repeats.setdefault("paid_before", _PAID_SINCE())
         checks = [Check(code, False, message, CHECKS[code]) for code, message in repeats.items()]
         return Assessment(
             checks=[*(checks or [_NOT_PAID_BEFORE]), *(scam_check(code, is_raised=code in said) for code in SCAMS)],

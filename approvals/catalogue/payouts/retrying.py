@@ -7,9 +7,11 @@ from typing import Any
 from approvals import states
 from approvals.models import Action, Channel
 from approvals.states import State
+from paypal_gateway.models import PayoutItem
 
 # An item that was cancelled or sent back did not fail: someone chose that.
 _FAILED = {"FAILED", "DENIED", "BLOCKED"}
+_AGAIN = "again"
 _TRUSTED = {State.SUBMITTED, State.SUCCEEDED, State.FAILED}
 _STANDING = states.OPEN | {State.SUCCEEDED, State.REVERSED}
 
@@ -26,7 +28,7 @@ def retry_of(action: Action) -> Retry | None:
     failed = [action.arguments["items"][item["position"]] for item in _shown(action) if item["status"] in _FAILED]
     if not failed or not action.connection.is_active:
         return None
-    prefix = f"again:{action.pk}:"
+    prefix = f"{_AGAIN}:{action.pk}:"
     # By anyone, since a key is only its requester's.
     later = Action.objects.filter(tool=action.tool, channel=Channel.FORM, idempotency_key__startswith=prefix)
     tries = list(later.order_by("created_at"))
@@ -39,6 +41,17 @@ def retry_of(action: Action) -> Retry | None:
         key=f"{prefix}{len(tries)}",
         latest=tries[-1] if tries else None,
     )
+
+
+def is_overtaken(action: Action) -> bool:
+    """Whether this pays again an item that PayPal has since paid, or is paying. It may have no invoice to tell by."""
+    word, _, rest = action.idempotency_key.partition(":")
+    if (action.channel, word) != (Channel.FORM, _AGAIN):
+        return False
+    first = Action.objects.get(pk=rest.partition(":")[0])
+    void = {item["position"] for item in (first.result or {}).get("items", ()) if item["status"] in PayoutItem.VOID}
+    unpaid = Counter(_terms(item) for position, item in enumerate(first.arguments["items"]) if position in void)
+    return bool(Counter(map(_terms, action.arguments["items"])) - unpaid)
 
 
 def _shown(action: Action) -> list[dict[str, Any]]:
