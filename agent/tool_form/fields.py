@@ -13,7 +13,7 @@ from django_stubs_ext import StrOrPromise
 from pydantic import TypeAdapter
 
 from agent.parser import read_amount
-from approvals.areas import label_of
+from approvals.areas import hint_of, label_of
 from approvals.catalogue.arguments import Day
 from approvals.catalogue.files import File
 from approvals.catalogue.terms import Kind, kind_of
@@ -25,10 +25,6 @@ Choices = Sequence[tuple[str, StrOrPromise]]
 _LONGEST_LINE = 255
 _DAY = TypeAdapter(Day).json_schema()["pattern"]
 _CODE = {"dir": "ltr", "autocomplete": "off", "autocapitalize": "none", "spellcheck": "false"}
-_HINTS = {
-    "reason": _("Optional. It stays inside the shop."),
-    "note_to_payer": _("Optional. The buyer sees this."),
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,14 +98,18 @@ class SuggestingInput(forms.TextInput):
 def field_for(argument: Argument, *, tool: str, known: Choices, current: str) -> forms.Field:
     """`known` are the shop's own values for it. Nothing is required here, since an empty row is no mistake."""
     name, schema = argument.name, argument.schema
+    is_optional = not (argument.is_required or schema.get("default") or schema.get("type") == "boolean")
+    optional = _("Optional.") if is_optional else ""
     common: dict[str, Any] = {
         "label": label_of(tool, name),
         "required": False,
         "initial": schema.get("default"),
-        "help_text": "" if argument.is_required or schema.get("default") else _HINTS.get(name, _("Optional.")),
+        "help_text": f"{optional} {hint_of(tool, name)}".strip(),
     }
     if schema.get("type") == "boolean":
-        return forms.BooleanField(label=common["label"], initial=common["initial"], required=False)
+        return forms.BooleanField(**common)
+    if name == "category" and known:
+        return forms.CharField(**common, widget=SuggestingInput({"dir": "auto", "autocomplete": "off"}, known))
     if argument.kind is Kind.ADDRESS:
         attrs = _CODE | {"inputmode": "email"}
         return CodeField(**common, widget=SuggestingInput(attrs, known) if known else forms.TextInput(attrs))

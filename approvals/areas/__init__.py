@@ -5,7 +5,7 @@ from django_stubs_ext import StrOrPromise
 
 from approvals.access import tools_for
 from approvals.areas import checkouts, disputes, invoices, payees, payouts, subscriptions, tracking
-from approvals.areas.base import Area
+from approvals.areas.base import BUYER_SEES, Area
 from merchants.models import Member
 
 _MODULES = (checkouts, disputes, payouts, payees, invoices, subscriptions, tracking)
@@ -19,6 +19,7 @@ _COMMON_LABELS = {
     "reason": _("Reason"),
     "note_to_payer": _("Note to the buyer"),
 }
+_COMMON_HINTS = {"reason": _("It stays inside the shop."), "note_to_payer": BUYER_SEES, "description": BUYER_SEES}
 
 AREAS = {area.slug: area for area in _DECLARED}
 AREA_OF_READ = {tool: area for area in _DECLARED for tool in (area.list_tool, *area.reads)}
@@ -27,6 +28,7 @@ CARD_PANELS_AT_ONCE = {tool: panels for area in _DECLARED for tool, panels in ar
 CHAT_PANELS = {tool: panel for area in _DECLARED for tool, panel in area.chat_panels.items()}
 CHECKS = {code: label for area in _DECLARED for code, label in area.checks.items()}
 _LABELS = _COMMON_LABELS | {name: label for area in _DECLARED for name, label in area.labels.items()}
+_HINTS = _COMMON_HINTS | {name: hint for area in _DECLARED for name, hint in area.hints.items()}
 
 
 def areas_for(member: Member) -> list[Area]:
@@ -37,3 +39,12 @@ def areas_for(member: Member) -> list[Area]:
 def label_of(tool: str, name: str) -> StrOrPromise:
     """Of an argument or a choice. An area may label a name for one tool alone, as "tool.name"."""
     return _LABELS.get(f"{tool}.{name}") or _LABELS.get(name) or name.replace("_", " ").capitalize()
+
+
+def value_in_words(tool: str, value: str) -> StrOrPromise:
+    """Choices are in capitals. Anything else is someone's own word, and stays as it was written."""
+    return (_LABELS.get(f"{tool}.{value}") or _LABELS.get(value, value)) if value.isupper() else value
+
+
+def hint_of(tool: str, name: str) -> StrOrPromise:
+    return _HINTS.get(f"{tool}.{name}") or _HINTS.get(name, "")

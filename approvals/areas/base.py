@@ -7,6 +7,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from approvals.models import Action
@@ -14,6 +15,8 @@ from merchants.models import Member
 from merchants.money import Money
 
 Document = dict[str, Any]
+
+BUYER_SEES = _("The buyer sees this.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,9 +37,10 @@ class Row:
 class Panel:
     """A template, which gets `data` as `panel.data`. A card is drawn again when the data's repr changes."""
 
-    template: str
-    data: Any
-    replaces_terms: bool = False
+    template: str = ""
+    data: Any = None
+    subjects: Sequence[str] = ()  # Whom a card is about, for under its title, which holds nobody's own text.
+    replaces_terms: bool = False  # All but the reason.
     is_live: bool = False  # It may change though its action has ended, so the card goes on asking.
 
 
@@ -75,4 +79,5 @@ class Area:
     card_panels_at_once: Mapping[str, Callable[[Sequence[Action]], Mapping[UUID, Panel]]] = field(default_factory=dict)
     chat_panels: Mapping[str, Callable[[Document], Panel]] = field(default_factory=dict)
     labels: Mapping[str, StrOrPromise] = field(default_factory=dict)  # Of arguments, and of their choices, by name.
+    hints: Mapping[str, StrOrPromise] = field(default_factory=dict)  # For under a form's fields, named as labels are.
     checks: Mapping[str, StrOrPromise] = field(default_factory=dict)  # What it means that each passed, by its code.

@@ -77,6 +77,8 @@ def _at_hand(dispute: Document) -> dict[str, str]:
     return {"evidence_type": next((kind for kind in kinds if kind != REFUND), REFUND)}
 
 
+_BOTH_SEE = _("PayPal and the buyer may see this.")
+
 AREAS = (
     Area(
         slug="disputes",
@@ -100,6 +102,12 @@ AREAS = (
             f"{AcceptDisputeClaim.name}.note": _("Note to PayPal"),
             f"{ProvideDisputeEvidence.name}.notes": _("Note to PayPal"),
             **{f"{ProvideDisputeEvidence.name}.{kind}": label for kind, label in EVIDENCE_LABELS.items()},
+        },
+        hints={
+            f"{AcceptDisputeClaim.name}.note": _BOTH_SEE,
+            f"{ProvideDisputeEvidence.name}.notes": _BOTH_SEE,
+            f"{ProvideDisputeEvidence.name}.tracking_number": _("For proof of shipment."),
+            "refund_id": _("For proof of a refund."),
         },
         checks={
             "dispute_action": _("PayPal allows this in the dispute now"),

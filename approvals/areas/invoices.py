@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from approvals.access import active_policy
-from approvals.areas.base import Area, Detail, Document, Offer, Panel, Row
+from approvals.areas.base import BUYER_SEES, Area, Detail, Document, Offer, Panel, Row
 from approvals.areas.records import concerning, on_card, row_of, shown
 from approvals.catalogue.figures import money_of
 from approvals.catalogue.invoices.writing import CancelSentInvoice, CreateInvoice, SendInvoice, SendInvoiceReminder
@@ -95,9 +95,10 @@ AREAS = (
         labels={
             "invoice_id": _("Invoice"),
             "due_date": _("Due date"),
-            "create_invoice.recipient": _("Buyer's email"),
+            "create_invoice.recipient": _("The buyer's email"),
             **{f"{tool.name}.note": _("Note to the buyer") for tool, _label in _NEXT_STEPS},
         },
+        hints={f"{tool.name}.note": BUYER_SEES for tool, _label in _NEXT_STEPS},
         checks={
             "status": _("Its status allows this"),
             "due_date": _("The due date has not passed"),

@@ -17,6 +17,7 @@ from merchants.errors import NotFound
 from merchants.models import FormerAddress, Member, Payee
 
 _CHANGES = (AddPayee.name, UpdatePayee.name, RemovePayee.name)
+_CATEGORY_HINT = _("The policy's rules go by this word, so spell it as they do.")
 
 
 def _row(payee: Document) -> Row:
@@ -56,7 +57,7 @@ def _before_panel(action: Action) -> Panel | None:
     before = (action.result or {}).get("before")
     if action.state in states.OPEN and (payee := Payee.objects.filter(address=action.arguments["address"]).first()):
         before = summary(payee)
-    return Panel("areas/payees/before.html", before) if before else None
+    return Panel("areas/payees/before.html", before, subjects=[before["name"]]) if before else None
 
 
 AREAS = (
@@ -69,7 +70,10 @@ AREAS = (
         row=_row,
         detail=_detail,
         offers=[Offer(AddPayee.name, _("Add a payee"))],
-        card_panels=dict.fromkeys((UpdatePayee.name, RemovePayee.name), _before_panel),
+        card_panels={
+            AddPayee.name: lambda action: Panel(subjects=[action.arguments["name"]]),
+            **dict.fromkeys((UpdatePayee.name, RemovePayee.name), _before_panel),
+        },
         labels={
             "add_payee.name": _("Name"),
             "update_payee.name": _("New name"),
@@ -77,6 +81,12 @@ AREAS = (
             "new_address": _("New address"),
             "update_payee.category": _("New category"),
             "merchant_category_code": _("Merchant category code"),
+        },
+        hints={
+            "add_payee.address": _("The email address of their PayPal account."),
+            "add_payee.category": _CATEGORY_HINT,
+            "update_payee.category": _CATEGORY_HINT,
+            "merchant_category_code": _("Four digits, if the policy uses them."),
         },
         checks={
             "name_taken": _("No other payee has this name"),

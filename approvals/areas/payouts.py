@@ -17,6 +17,7 @@ from approvals.presenters.payouts import batches_of, standing_of
 from merchants.errors import NotFound
 from merchants.models import Member
 from merchants.money import Money
+from merchants.text import isolate
 from merchants.wording import render
 from paypal_gateway.connections import active_connection
 from paypal_gateway.models import Payout, PayoutItem
@@ -27,9 +28,12 @@ from paypal_gateway.selectors import mirrored
 def _row(batch: Document) -> Row:
     count = batch["item_count"]
     status, tone = _standing(batch)
+    title = batch["third_party"]["first_recipient"] or _("Batch {id}").format(id=batch["id"])
+    if count > 1:
+        title = _("{recipient} and {count} more").format(recipient=isolate(title), count=count - 1)
     return Row(
         id=batch["id"],
-        title=batch["third_party"]["first_recipient"] if count == 1 else _("Batch {id}").format(id=batch["id"]),
+        title=title,
         amount=Money.parse(batch["amount"], batch["currency"]) if "amount" in batch else None,
         about=_("Items paid: {paid} of {count}").format(paid=batch["paid"], count=count) if count > 1 else "",
         at=datetime.fromisoformat(batch["created_at"]),
@@ -70,7 +74,8 @@ def _detail(member: Member, payout_batch_id: str) -> Detail:
 
 def _batch_panels(actions: Sequence[Action]) -> dict[UUID, Panel]:
     return {
-        pk: Panel("areas/payouts/card.html", batch, replaces_terms=True) for pk, batch in batches_of(actions).items()
+        pk: Panel("areas/payouts/card.html", batch, subjects=batch.payees, replaces_terms=True)
+        for pk, batch in batches_of(actions).items()
     }
 
 
@@ -104,6 +109,13 @@ AREAS = (
             "part_payment": _("Part payment"),
             "payout_item_id": _("Payout item"),
             "payout_batch_id": _("Batch"),
+        },
+        hints={
+            "create_payout.recipient": _("A listed payee's address, or another PayPal email address."),
+            "invoice_ref": _("The number on the payee's bill. It stops the bill from being paid twice."),
+            "purpose": _("The payee sees this."),
+            "create_payout.category": _("Only a note. The policy takes the category from the payee list."),
+            "part_payment": _("Tick this to pay more of an invoice that was paid in part. It needs approval."),
         },
         checks={
             "paid_before": _("No invoice was paid before"),

@@ -5,7 +5,7 @@ from functools import partial
 
 from django.utils.translation import gettext_lazy as _
 
-from approvals.areas.base import Area, Detail, Document, Offer, Panel, Row
+from approvals.areas.base import BUYER_SEES, Area, Detail, Document, Offer, Panel, Row
 from approvals.areas.records import concerning, on_card, row_of, shown
 from approvals.catalogue.figures import money_of
 from approvals.catalogue.subscriptions.plans import price_in_words
@@ -111,27 +111,29 @@ AREAS = (
         slug="subscriptions",
         label=_("Subscriptions"),
         icon="repeat",
-        empty=_("To start one, open a plan and make a link for the buyer."),
+        empty=_("To start one, choose a plan and make a link for the buyer."),
         list_tool="list_subscriptions",
         reads=["show_subscription_details"],
         row=_subscription_row,
         detail=_subscription,
+        offers=[Offer("create_subscription", _("New subscription"))],
         card_panels={
             "create_subscription": lambda action: _subscription_card(action) or _plan_card(action),
             **{tool.name: _subscription_card for tool, _label in _CHANGES},
         },
-        labels={"subscription_id": _("Subscription"), "subscriber_email": _("Buyer's email")},
+        labels={"subscription_id": _("Subscription"), "subscriber_email": _("The buyer's email")},
         checks={"plan_active": _("The plan takes new subscribers")},
     ),
     Area(
         slug="plans",
         label=_("Plans"),
         icon="tag",
-        empty=_("A plan bills for a product again and again. To make one, open a product."),
+        empty=_("A plan bills for a product again and again. Make the product first."),
         list_tool="list_subscription_plans",
         reads=["show_subscription_plan_details"],
         row=_plan_row,
         detail=_plan,
+        offers=[Offer("create_subscription_plan", _("New plan"))],
         card_panels={"create_subscription_plan": lambda action: _plan_card(action) or _product_card(action)},
         labels={
             "plan_id": _("Plan"),
@@ -139,6 +141,7 @@ AREAS = (
             "interval": _("Billed"),
             **_INTERVALS,
         },
+        hints={"create_subscription_plan.name": BUYER_SEES},
     ),
     Area(
         slug="products",
@@ -158,5 +161,6 @@ AREAS = (
             "create_product.description": _("Description"),
             **_TYPES,
         },
+        hints={"create_product.name": BUYER_SEES},
     ),
 )

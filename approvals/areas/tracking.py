@@ -60,5 +60,6 @@ AREAS = (
         detail=_detail,
         offers=[Offer(CreateShipmentTracking.name, _("Choose a payment to track"), route="payments")],
         labels={"tracking_number": _("Tracking number"), "carrier": _("Carrier")},
+        hints={"carrier": _("Such as DHL or Aramex.")},
     ),
 )

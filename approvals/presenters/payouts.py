@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from typing import Any
 from uuid import UUID
 
@@ -69,6 +70,12 @@ class Item:
         return [(_FLAGS[code], "bad" if code in CHECKS else "wait") for code in self.codes]
 
     @property
+    def comparison(self) -> list[tuple[str, bool]]:
+        """The recipient in stretches, and whether each differs from the imitated address. A gap is an empty one."""
+        stretches = SequenceMatcher(a=self.recipient, b=self.imitated, autojunk=False).get_opcodes()
+        return [(self.recipient[start:end], how != "equal") for how, start, end, *_theirs in stretches]
+
+    @property
     def urgency(self) -> tuple[bool, ...]:
         tone = self.standing.tone if self.standing else ""
         is_denied = any(CHECKS.get(code) is Decision.DENY for code in self.codes)
@@ -93,6 +100,12 @@ class Batch:
     to_pay_again: int
     to_pay_again_total: Money
     paid_again_url: str
+
+    @property
+    def payees(self) -> list[str]:
+        """All of them or none, so that a few known names never stand for a long batch."""
+        names = (item.name or item.recipient for item in self.items)
+        return list(dict.fromkeys(names)) if self.count == len(self.items) else []
 
 
 def batches_of(actions: Sequence[Action]) -> dict[UUID, Batch]:

@@ -80,7 +80,10 @@ def test_rows_are_added_and_blamed_in_place_and_sent_once(candles, clerk):
     key = str(uuid.uuid4())
     form = clerk.opens("ask/create_payout", {"items.0.recipient": "courier@example.com", "key": key}).one(id="ask")
     assert form.values["key"] != key
-    assert form.one("datalist").one("option").attributes["value"] == "courier@example.com"
+    assert (
+        form.one("datalist", id="items.0.recipient-suggestions").one("option").attributes["value"]
+        == "courier@example.com"
+    )
 
     for _ in range(2):
         page = send(clerk, form, more="items", **{"items.0.amount": "$18"})
