@@ -100,4 +100,5 @@ def test_the_requester_hears_when_a_queued_refund_is_denied_after_all(candles, c
     candles.paypal.dispute(capture_id, notify=False)
     work()
 
-    assert candles.clerk.news() == [f"Denied: {refund['summary']}"]
+    about_the_dispute, *about_the_refund = candles.clerk.news()
+    assert ("dispute" in about_the_dispute, about_the_refund) == (True, [f"Denied: {refund['summary']}"])
