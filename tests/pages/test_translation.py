@@ -16,6 +16,7 @@ KEYWORDS = {
     **dict.fromkeys(("_", "gettext", "gettext_lazy", "gettext_noop")),
     **dict.fromkeys(("ngettext", "ngettext_lazy"), (1, 2)),
     **dict.fromkeys(("pgettext", "pgettext_lazy"), ((1, "c"), 2)),
+    **dict.fromkeys(("npgettext", "npgettext_lazy"), ((1, "c"), 2, 3)),
 }
 PLACEHOLDER = re.compile(r"\{\w*\}|%\(\w+\)[sd]")
 # Arabic says none, one and two in words.
@@ -69,7 +70,7 @@ def test_placeholders_are_those_of_the_source(messages):
     def differs(message):
         wanted = set(PLACEHOLDER.findall(forms(message.id)[-1]))
         for number, form in enumerate(forms(message.string)):
-            optional = {"%(count)s"} if message.pluralizable and number < FORMS_WITHOUT_A_NUMBER else set()
+            optional = {"%(count)s", "{count}"} if message.pluralizable and number < FORMS_WITHOUT_A_NUMBER else set()
             if not wanted - optional <= set(PLACEHOLDER.findall(form)) <= wanted:
                 return True
         return False
