@@ -18,6 +18,7 @@ from policy.plain.conditions import clauses
 from policy.plain.words import all_of, figure, length
 
 _MOST_NAMES = 5
+_OF_A_PAYEE = [fact.name for fact in (v.PAYEE_LISTED, v.HAS_INVOICE_REF, v.CATEGORY, v.MERCHANT_CATEGORY_CODE)]
 
 
 def warning(finding: Unreachable) -> str:
@@ -60,9 +61,12 @@ def example(request: Example) -> str:
     if isinstance(amount, Money):
         asked = _("{what} of {bounds}").format(what=asked, bounds=figure(amount.display()))
     # A running total that is just the amount says nothing more.
-    details = [_detail(name, facts[name]) for name in request.telling if name in facts and facts[name] != amount]
+    mixed = [name for name in _OF_A_PAYEE if len({item.facts.get(name) for item in request.items}) > 1]
+    telling = (name for name in request.telling if name in facts and name not in mixed)
+    details = [_detail(name, facts[name]) for name in telling if facts[name] != amount]
     if (count := len(request.items)) > 1:
         details.append(ngettext("it goes to {count} payee", "it goes to {count} payees", count).format(count=count))
+    details += _shares(request, mixed) if mixed else []
     if details:
         asked = _("{request}, when {conditions}").format(request=asked, conditions=all_of(details))
     if not request.earlier:
@@ -127,6 +131,17 @@ def _setting(change: SettingChange, descriptions: Mapping[str, object]) -> str:
         "tools_off": (_("Switched off: {tool}."), _("Switched on: {tool}.")),
     }[change.setting]
     return (when_on if change.after else when_off).format(tool=label(change.tool, descriptions))
+
+
+def _shares(batch: Example, mixed: list[str]) -> list[str]:
+    """How much goes to each kind of payee."""
+    shares: dict[str, Money] = {}
+    for item in batch.items:
+        kind = all_of(_detail(name, item.facts[name]) for name in mixed)
+        if item.amount:
+            shares[kind] = shares[kind] + item.amount if kind in shares else item.amount
+    form = _("for {amount} of it {conditions}")
+    return [form.format(amount=figure(amount.display()), conditions=kind) for kind, amount in shares.items()]
 
 
 def _detail(name: str, value: v.Value) -> str:

@@ -10,7 +10,7 @@ from merchants.money import Money
 from policy.editing import listed
 from policy.forms import fields
 from policy.layout import meaning
-from policy.vocabulary import Fact
+from policy.vocabulary import REQUESTER, Fact
 
 _SIDES = {
     "from": (_("Lower bound"), [("over", _("More than")), ("at_least", _("At least"))]),
@@ -35,7 +35,8 @@ def lines_for(fact: Fact, written: Any, *, currencies: Sequence[str], tools: Seq
     elif fact.kind in {"choice", "time"}:
         spans = _("On the shop's 24-hour clock, as in 09:00-17:00. Put a comma between several.")
         hint = spans if fact.kind == "time" else _("Put a comma between several.")
-        field = fields.WordsField(initial=", ".join(values), help_text=hint, **options)
+        kind = fields.AddressesField if fact == REQUESTER else fields.WordsField
+        field = kind(initial=", ".join(values), help_text=hint, **options)
     else:
         return [_bound(fact, side, written or {}, currencies) for side in _SIDES]
     return [{fact.name: field}]

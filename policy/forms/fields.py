@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from merchants.money import InvalidMoney, Money
-from merchants.text import ascii_digits, without_marks
+from merchants.text import ascii_digits, isolate, without_marks
 from policy import vocabulary as v
 
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?")
@@ -103,3 +103,14 @@ class WordsField(forms.CharField):
 
     def clean(self, value: Any) -> list[str]:
         return [word for part in re.split("[,،]", super().clean(value)) if (word := part.strip())]
+
+
+class AddressesField(WordsField):
+    """A rule that held a person's name would read well and never apply."""
+
+    def clean(self, value: Any) -> list[str]:
+        words = super().clean(value)
+        if name := next((word for word in words if "@" not in word), None):
+            problem = gettext("“{name}” is not an address. Give the email address that the person signs in with.")
+            raise forms.ValidationError(problem.format(name=isolate(name)))
+        return words

@@ -97,6 +97,20 @@ class AmountsForm(PageForm):
         return {name: [self.cleaned_data[f"{name}-{code}"] for code in self._currencies] for name in self._names}
 
 
+class KeptAmountsForm(AmountsForm):
+    """An amount that was not touched stays as the draft now has it, which another tab may have changed."""
+
+    def __init__(self, data: Any, **options: Any) -> None:
+        super().__init__(data, **options)
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    def clean(self) -> None:
+        for name, field in self.fields.items():
+            if field.initial and name not in self.changed_data:
+                self.cleaned_data[name] = field.clean(field.initial)
+
+
 def _zones() -> list[tuple[str, str]]:
     return [(name, name.replace("_", " ")) for name in sorted(available_timezones() - {"localtime"})]
 

@@ -7,9 +7,10 @@ from policy.compiler import compile_policy
 from policy.editing import SECTIONS, Editor
 from policy.entries import entry_of
 from policy.language import Limit, Policy, Rule
-from policy.sentences.clauses import MAX_CHARACTERS, NotUnderstood, Reading, Span, Unread
+from policy.sentences.clauses import MAX_CHARACTERS, NotUnderstood, Reading, Span, Unread, Why
 from policy.sentences.merging import Merger, implied_by, strictness
 from policy.sentences.regions import Regions, amounts, qualifiers
+from policy.sentences.splitting import qualifies_the_last
 from policy.sentences.tokens import tokens
 from policy.sentences.wishes import Wish, Wishes
 from policy.vocabulary import Vocabulary
@@ -84,6 +85,8 @@ def _wishes(reading: Reading, policy: Policy, regions: Regions) -> tuple[dict[Sp
                 raise NotUnderstood(part.why)
             previous = wishes[part.span] = maker.of(part.clause, previous)
         except NotUnderstood as error:
+            if previous and qualifies_the_last(found, start=part.span.start, end=part.span.end):
+                unread.append(Unread(wishes.popitem()[0], Why.QUALIFIED))
             previous = None  # What goes on from an unread clause cannot be read either.
             unread.append(Unread(part.span, error.why))
     return wishes, unread

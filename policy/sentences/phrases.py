@@ -11,6 +11,7 @@ from policy.sentences.tokens import CLOCK, MONEY, NUMBER, Token
 from policy.vocabulary import WEEKDAYS
 
 OPPOSITES = {"over": "up_to", "up_to": "over", "under": "at_least", "at_least": "under"}
+_ROLES = ["clerk", "manager", "owner"]
 _AMOUNTS = "(?:m(?:/m)*|N)"
 _TIME = "U?(?:[Nk]H|k)"  # The unit is the "الساعة" of "الساعة 6 مساءً".
 
@@ -122,7 +123,10 @@ def amount(words: Words) -> list[Fields]:
         low["currency"] = low["currency"] or high["currency"]
         return [{"comparison": "at_least", "amounts": [low]}, {"comparison": "up_to", "amounts": [high]}]
     runs = words.take_all(f"(?:(?<= )&)?<{_AMOUNTS}|{_AMOUNTS}>")
-    return [{"comparison": _values(found, "<>")[0], "amounts": _amounts(found)} for found in runs]
+    comparisons = [_values(found, "<>")[0] for found in runs]
+    if len({one in {"over", "at_least"} for one in comparisons}) < len(comparisons):
+        raise NotUnderstood  # Two bounds on one side belong to two clauses.
+    return [{"comparison": one, "amounts": _amounts(found)} for one, found in zip(comparisons, runs, strict=True)]
 
 
 def bare_amounts(words: Words) -> list[Fields]:
@@ -156,6 +160,8 @@ def opposite(name: str, value: Any) -> Any:
         return not value
     if name == "weekdays" and (others := [day for day in WEEKDAYS if day not in value]):
         return others
+    if name == "roles" and (lowest := min(map(_ROLES.index, value))):
+        return _ROLES[:lowest]
     if name == "hours":
         return ["-".join(reversed(value[0].replace("24:00", "00:00").split("-")))]
     if name in {"amount", "measures"} and len(value) == 1:

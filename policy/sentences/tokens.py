@@ -18,6 +18,7 @@ KINDS = {
     "half_day": "H", "after": "a", "before": "b", "outside": "Z", "within": "I", "older": "o", "between": "B",
     "to": "T", "percent": "%", "flag": "G", "category": "K", "currency": "C", "number": "n", "short_for": "=",
     "and": "&", "or": "/", "pause": ",", "stop": ";", "filler": "_", "but": "|", "must": "q", "approved": "d",
+    "if": "i",
 }  # fmt: skip
 NUMBER, MONEY, CLOCK, UNKNOWN, UNCLEAR_NUMBER = "N", "m", "k", "?", "#"
 JOINERS = "&/,;|"

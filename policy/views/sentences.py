@@ -52,10 +52,10 @@ def draft(bench: Bench) -> HttpResponse:
 
 
 def _clauses(sentence: Sentence, rules: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:
-    """Beside the rules as they now stand."""
+    """Beside the rules as they now stand, and in their order, on which each "otherwise" depends."""
 
     def standing(names: list[str]) -> list[dict[str, Any]]:
-        return [rules[name] for name in names if name in rules]
+        return [rule for name, rule in rules.items() if name in names]
 
     return [
         clause

@@ -16,7 +16,7 @@ from merchants.errors import Refused
 from merchants.money import Money
 from policy import drafts
 from policy.editing import Editor, listed
-from policy.forms.settings import AmountsForm, CurrenciesForm, SettingsForm
+from policy.forms.settings import CurrenciesForm, KeptAmountsForm, SettingsForm
 from policy.layout import meaning
 from policy.views import presenting
 from policy.views.bench import Bench, draft_page
@@ -59,7 +59,7 @@ def currencies(bench: Bench) -> HttpResponse:
     chosen = sorted(which.cleaned_data["currencies"], key=lambda code: [*now, code].index(code))
     places = Editor(bench.draft.source).amounts()
     known = {place: [Money.from_text(meaning(text)) for text in texts] for place, texts in places.items()}
-    form = AmountsForm(bench.posted, names=places, currencies=chosen, known=known)
+    form = KeptAmountsForm(bench.posted, names=places, currencies=chosen, known=known)
     if form.is_valid():
         try:
             with drafts.editing(member=bench.request.member, vocabulary=VOCABULARY) as editor:

@@ -89,8 +89,9 @@ def test_the_corpus_compiles_to_its_intended_behaviour_or_names_the_unread_claus
     assert len(results["right"]) >= max(60, 9 * len(results["unread"]))
 
 
-def test_no_held_out_sentence_is_misread():
-    assert measure("held_out.txt")["wrong"] == []
+@pytest.mark.parametrize("name", ["everyday.txt", "exceptions.txt"])
+def test_no_other_sentence_is_misread(name):
+    assert measure(name)["wrong"] == []
 
 
 def test_a_sentence_changes_only_its_own_lines_and_says_what_became_of_each_clause():
@@ -120,6 +121,20 @@ def test_a_later_allowance_leaves_an_earlier_guard_in_force():
     assert verdict(source, "refund 100 role=manager at=19") == "manager"
 
 
+def test_an_exception_or_an_ending_belongs_to_the_whole_clause():
+    for sentence, wanted in {
+        "No refunds or payouts without approval": {"refund 5": "manager", "payout 5": "manager"},
+        "ممنوع الاسترداد والتحويل بدون موافقة المدير": {"refund 5": "manager", "payout 5": "manager"},
+        "Refunds up to $500 are fine, if the owner approves": {"refund 400": "owner"},
+        "Refunds don't need approval unless over $40": {"refund 40": "allow", "refund 41": "manager"},
+        "No refunds except with a manager": {"refund 5": "manager"},
+        "My staff can refund up to $20": {"refund 21": "manager", "refund 21 role=owner": "allow"},
+        "Refunds up to $90 are fine by me": {"refund 90": "allow"},
+    }.items():
+        source = drafted(sentence).source
+        assert {request: verdict(source, request) for request in wanted} == wanted, sentence
+
+
 def test_doubtful_words_change_nothing():
     for sentence, why in {
         "Refunds up to 50 riyals are fine. Payouts over 20 need a manager": Why.CURRENCY,
@@ -141,6 +156,18 @@ def test_doubtful_words_change_nothing():
         "Repeat refunds, refunds over $20 need the owner": Why.WORDS,
         "Refunds over $90 need a clerk": Why.WORDS,
         "Are refunds up to $90 fine?": Why.WORDS,
+        "Refunds up to $90 are fine, but not on Sundays": Why.QUALIFIED,
+        "Refunds up to $90 are fine. Except for clerks.": Why.QUALIFIED,
+        "الاسترداد حتى ٩٠ دولار مسموح لكن ليس يوم الجمعة": Why.QUALIFIED,
+        "Refunds up to $90 are fine except on Sundays": Why.WORDS,
+        "Refunds up to $90 are fine if the manager is ok with it": Why.WORDS,
+        "Refunds over $100 don't need the owner": Why.WORDS,
+        "Refunds over $50 need a manager, on Sundays the owner": Why.WORDS,
+        "Repeat refunds and refunds over $20 need the owner": Why.WORDS,
+        "Refunds of no more than $30 are denied": Why.WORDS,
+        "No payouts to staff": Why.WORDS,
+        "ممنوع التحويل للموظفين": Why.WORDS,
+        "غير المدير يقدر يرجع": Why.WORDS,
         "Anything more needs a manager": Why.SUBJECT,
         "Checkouts to couriers need a manager": Why.IMPOSSIBLE,
         "no refunds, " * 10_000: Why.TOO_LONG,

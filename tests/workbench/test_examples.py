@@ -39,3 +39,23 @@ def test_an_example_stands_on_the_boundary():
     assert "a running total of $90.01" in clock
     assert "it is asked for on Friday" in clock
     assert "it names no invoice" in payout
+
+
+def test_a_batch_that_mixes_kinds_of_payee_says_how_much_goes_to_each():
+    def policy(unlisted):
+        return compile_policy(
+            f"""
+            version: 1
+            currencies: USD
+            rules:
+              - {{id: new, when: {{effect: payout, payee_listed: false, amount: {{over: 90 USD}}}}, then: {unlisted}}}
+              - {{id: rest, when: {{}}, then: allow}}
+            limits: [{{id: few, when: {{payee_listed: false}}, window: day, max: 5 USD, then: deny}}]
+            """,
+            VOCABULARY,
+        )
+
+    (change,) = compare(policy("deny"), policy("allow"), VOCABULARY)
+    text = without_marks(wording.example(change.example))
+
+    assert re.search(r"\$90.01.* for \S+ of it the payee is not on .* for \S+ of it the payee is on ", text), text

@@ -1,5 +1,6 @@
 """The form view, the tool switches and the presets."""
 
+from merchants.text import without_marks
 from tests.pages.visitor import Visitor
 from tests.workbench.editing import filled
 
@@ -128,3 +129,19 @@ def test_a_preset_suggests_amounts_from_the_shops_sales_in_its_currency(candles,
     assert "refund over €66 needs" in words
     assert "may approve their own request" in words
     assert "currencies: [USD]" in owner.active
+
+
+def test_adding_a_currency_keeps_an_amount_that_another_tab_changed(owner):
+    form = owner.form("policy/draft/currencies?chosen=1&currencies=USD&currencies=EUR")
+    owner.says("Refunds over $30 need a manager")
+
+    owner.saves(form, {name: "40" for name in form.values if name.endswith("EUR") and "initial" not in name})
+
+    assert "create_refund, amount: {over: [30 USD, 40 EUR]}" in owner.draft
+
+
+def test_a_name_is_refused_where_a_rule_needs_an_address(owner):
+    page = owner.saves("policy/draft/rule", {"requester": "sam@example.com, Huda", "then": "deny"})
+
+    assert "“Huda” is not an address" in without_marks(page.text)
+    assert owner.draft == owner.active

@@ -74,3 +74,9 @@ def test_a_sentence_that_the_owner_stopped_waiting_for_changes_nothing(owner, mo
     work("planner")
 
     assert (model.requests, owner.draft) == ([], owner.active)
+
+
+def test_the_rules_beside_a_clause_are_in_the_order_in_which_they_are_read(owner):
+    text = owner.says("Refunds up to $3000 are fine").one(class_="clause").text
+
+    assert text.index("refund-ceiling") < text.index("refund-large") < text.index("refund-small")
