@@ -92,7 +92,7 @@ def _step_for(call: ToolCall, one: Round, dialogue: Dialogue, *, may_write: bool
     if call.id in one.errors:
         return None
     if call.id in one.steps:
-        return steps[one.steps[call.id]]
+        return steps[int(one.steps[call.id])]
     try:
         with logging_refusals(one.turn.conversation.member, operation="plan"):
             arguments = _arguments_of(call)
