@@ -38,7 +38,14 @@ SENTENCES: dict[str, StrOrPromise] = {
     "policy.restored": _("{who} brought back version {restores} of the policy, as version {version}."),
     "shop.time_zone_changed": _("{who} changed the time zone from {from} to {time_zone}."),
     "log.exported": _("{who} downloaded the log as {format}."),
-    "request.refused": _("A request from {who} was refused with the code {code}."),
+    "request.refused": _("A request from {who} was refused."),
+    "request.refused.forbidden": _("{who} tried something that their role does not allow, and was refused."),
+    "request.refused.own_request": _("{who} tried to decide on their own request, and was refused."),
+    "request.refused.password_required": _("A request from {who} was refused, because no password was given."),
+    "request.refused.wrong_password": _("A request from {who} was refused, because the password was wrong."),
+    "request.refused.tool_off": _("A request from {who} was refused, because the tool is switched off."),
+    "request.refused.invalid_policy": _("A policy from {who} was refused, because it has mistakes."),
+    "request.refused.invalid_arguments": _("A request from {who} was refused, because its details were not valid."),
     "chat.override_refused": _("{who} tried to switch the policy off from the chat, and was refused."),
     "planner.model": _("{who} let the model plan, with the built-in planner standing by."),
     "planner.model_only": _("{who} let only the model plan."),
@@ -146,7 +153,8 @@ def _event(row: Entry, action: Action | None) -> Event:
 
 def _template(entry: ReadableEntry) -> str:
     kind = next((kind for flag, kind in _KINDS_BY_FLAG.items() if entry.data.get(flag)), entry.type)
-    return str(SENTENCES.get(f"{kind}.{entry.data.get('decision')}") or SENTENCES.get(kind) or _OTHER)
+    detail = entry.data.get("decision") or entry.data.get("code")
+    return str(SENTENCES.get(f"{kind}.{detail}") or SENTENCES.get(kind) or _OTHER)
 
 
 def _values(entry: ReadableEntry) -> dict[str, str]:

@@ -44,6 +44,7 @@ def test_an_owner_approves_their_own_request_with_the_password_and_the_log_marks
     assert candles.owner.sees(action)["state"] == "succeeded"
     assert candles.log("action.approved")[0].data["self_approved"] is True
     assert [entry.data["code"] for entry in candles.log("request.refused")] == ["password_required", "wrong_password"]
+    assert "because the password was wrong" in owner.opens("audit").text
     page = owner.opens(f"actions/{action['id']}").text
     assert "Self-approved by" in page
     assert "approved their own request" in page
