@@ -95,7 +95,7 @@ class Why(StrEnum):
             Why.EACH_CURRENCY: _("Give an amount for each of the policy's currencies, as in “$30 or €25”."),
             Why.SUBJECT: _("It is not clear what this part refers to. Name the kind of request and the amount."),
             Why.IMPOSSIBLE: _("No request of this kind could meet these conditions."),
-            Why.QUALIFIED: _("This makes no rule by itself, because the words after it were not understood."),
+            Why.QUALIFIED: _("It depends on the words after it, which were not understood."),
         }[self]
 
 

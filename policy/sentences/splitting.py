@@ -48,6 +48,8 @@ def _goes_on(head: str, piece: str, after_a_pause: bool) -> bool:
     """ "…, if a manager approves", and the end of "No refunds or payouts without approval"."""
     if re.fullmatch("x.*|iN?R[VO]", piece):
         return True
+    if head == "!S" and re.match("!S.", piece) and not after_a_pause:
+        return True  # "لا استرداد ولا تحويل يوم الجمعة" does not forbid every refund.
     is_open_refusal = re.search("[!XL]", head) and not re.search("[wxQA]", head)
     ends_one = re.fullmatch("[^OXQqAdVLY!M]*[wx].*", piece)
     return bool(is_open_refusal and ends_one) and not (after_a_pause and re.search("[Sm]", piece))

@@ -167,6 +167,7 @@ def test_doubtful_words_change_nothing():
         "Refunds of no more than $30 are denied": Why.WORDS,
         "No payouts to staff": Why.WORDS,
         "ممنوع التحويل للموظفين": Why.WORDS,
+        "لا استرداد ولا تحويل يوم الجمعة": Why.WORDS,
         "غير المدير يقدر يرجع": Why.WORDS,
         "Anything more needs a manager": Why.SUBJECT,
         "Checkouts to couriers need a manager": Why.IMPOSSIBLE,
