@@ -5,28 +5,25 @@ import pytest
 # Where the databases could differ. Add a folder or file that rests on locks, constraints, raw SQL or the order of rows.
 ON_BOTH_DATABASES = (
     "tests/agent/test_model_outages.py",
-    "tests/agent/test_provenance.py",
     "tests/approvals",
     "tests/audit",
-    "tests/back_office",
-    "tests/e2e/test_story.py",
-    "tests/e2e/test_supervisor.py",
-    "tests/faults/test_invariants.py",
+    "tests/back_office/test_dispute_money.py",
+    "tests/back_office/test_payees.py",
+    "tests/back_office/test_payout_races.py",
+    "tests/back_office/test_payouts.py",
+    "tests/back_office/test_questions.py",
     "tests/faults/workers/test_kills.py",
     "tests/merchants",
     "tests/pages/test_access.py",
     # These two send numbers too large for a column and NUL characters, which only PostgreSQL refuses.
     "tests/pages/test_log_and_policy.py",
     "tests/pages/test_payments.py",
-    "tests/paypal_gateway/test_back_fill.py",
     "tests/paypal_gateway/test_mirror.py",
-    "tests/paypal_gateway/test_polling.py",
     "tests/paypal_gateway/test_search.py",
     "tests/paypal_gateway/test_webhooks.py",
     "tests/policy/test_versions.py",
 )
-# Not `installation`, whose tests are of starting and stopping.
-_DATABASE_FIXTURES = {"db", "transactional_db", "live_server", "django_db_setup", "demo"}
+_DATABASE_FIXTURES = {"db", "transactional_db", "live_server", "django_db_setup"}
 
 
 def pytest_configure(config):

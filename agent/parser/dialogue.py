@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from agent.parser.amounts import group_numbers, share_of
 from agent.parser.clauses import split
@@ -26,6 +27,12 @@ def read(messages: Sequence[str], *, topic: str | None = None) -> Reading:
 
     `topic` is the noun for what the conversation was last about, such as "invoice", which "cancel it" may mean.
     """
+    return _read(tuple(messages), topic)
+
+
+# A turn reads the same messages at each of its steps.
+@lru_cache(maxsize=256)
+def _read(messages: tuple[str, ...], topic: str | None) -> Reading:
     reading = Reading(language=None, refusal=Refusal.NOT_UNDERSTOOD)
     drafts: list[Draft] = []
     for message in messages:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from functools import lru_cache
 
 from agent.parser.dialogue import read
 from agent.parser.frames.words import grouped
@@ -24,6 +25,7 @@ _DEEDS = (Role.VERB, Role.PAST, Role.ACT)
 _LONGEST_INTRODUCTION = 6
 
 
+@lru_cache(maxsize=256)
 def terms_in(message: str) -> Terms:
     own = _masked(message, sorted(quotations(message, frame_lexicon())))
     own = _masked(own, _reported(own))

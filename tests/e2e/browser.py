@@ -51,7 +51,11 @@ def sign_in(page, role, shop="candles"):
 
 
 def go_to(page, section):
-    page.locator(f".tabs a[href$='/{section}']").click()
+    link = f"a[href$='/{section}']"
+    if not page.locator(f".tabs {link}").is_visible():
+        page.locator(".tabs-menu").click()
+        page.wait_for_url("**/more")
+    page.locator(f":is(.tabs, .tiles) {link}:visible").click()
     page.wait_for_url(f"**/{section}")
 
 

@@ -99,7 +99,7 @@ def test_a_person_in_two_shops_can_switch(candles, souq, clerk):
 
     link = clerk.opens("chat").one(class_="menu").one("a")
 
-    assert clerk.opens(link.attributes["href"]).one(class_="top-shop").text == "Souq بيئة PayPal: المحاكي"
+    assert clerk.opens(link.attributes["href"]).one(class_="top-shop").text == "Souq بيئة PayPal: المحاكي المخطِّط المدمج"
 
 
 def test_the_counts_follow_the_shop_and_reading_clears_the_unread_one(candles, manager):
@@ -171,7 +171,7 @@ def test_a_crash_is_a_page_for_people_and_an_error_body_for_the_api(souq, monkey
     def crash():
         raise RuntimeError
 
-    monkeypatch.setattr("policy.views.active_version", crash)
+    monkeypatch.setattr("policy.views.reading.active_policy", crash)
     monkeypatch.setattr("policy.api.active_version", crash)
     client = souq.owner.browser()
     client.raise_request_exception = False

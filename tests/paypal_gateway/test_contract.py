@@ -8,7 +8,7 @@ from tests.workers import work
 OPERATIONS = """
 token create_order get_order capture_order get_capture refund get_refund list_disputes get_dispute search list_events
 list_webhooks create_webhook update_webhook delete_webhook certificate verify_signature
-list_invoices list_products list_plans balances
+list_invoices list_products list_plans balances find_tracker
 """
 
 
