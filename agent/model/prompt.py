@@ -7,6 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.db.models import Prefetch, QuerySet
 from django.utils import timezone
+from django.utils.translation import get_language_info
 from pydantic import BaseModel
 
 from agent import phrases
@@ -25,7 +26,6 @@ You plan the PayPal work of a shop's staff. Today is {today}. The shop's currenc
 Call the tools that do what the user asks, one change at a time, and nothing else.
 Copy amounts, ids and addresses exactly from the user's words or from a tool's result. Never invent or convert one.
 If something is missing or unclear, ask one short question in {language}. Do not report results: the user sees them."""
-_LANGUAGES = {"en": "English", "ar": "Arabic"}
 _MOST_EARLIER_TURNS = 10
 _FEWEST_TOOLS = 2
 _BYTES_PER_TOKEN = 3
@@ -72,7 +72,7 @@ def _instructions(turn: Turn) -> Said:
     text = _INSTRUCTIONS.format(
         today=f"{timezone.localdate():%A %Y-%m-%d}",
         currency=compiled(active_version()).currencies[0],
-        language=_LANGUAGES[turn.language],
+        language=get_language_info(turn.language)["name"],
     )
     return Said(role="system", text=text)
 
