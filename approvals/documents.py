@@ -1,5 +1,6 @@
 """An action as the API shows it."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Any, Self
 from uuid import UUID
@@ -7,8 +8,10 @@ from uuid import UUID
 from pydantic import BaseModel
 
 from approvals.catalogue import sentence_of
-from approvals.models import Action
+from approvals.models import Action, Signoff
 from approvals.states import EXPIRING, State
+from approvals.third_party import as_seen_by
+from merchants.models import Member
 from merchants.wording import render
 from policy.language import Decision
 
@@ -18,13 +21,14 @@ class Explanation(BaseModel):
     message: str
 
     @classmethod
-    def of(cls, stored: dict[str, Any]) -> Self:
+    def of(cls, stored: Mapping[str, Any]) -> Self:
         return cls(code=stored["code"], message=render(stored["message"]))
 
 
 class Requester(BaseModel):
     id: str
     name: str
+    is_agent: bool
 
 
 class ActionDocument(BaseModel):
@@ -38,8 +42,10 @@ class ActionDocument(BaseModel):
     reasons: list[Explanation]
     warnings: list[str]
     policy_version: int
+    mandate_version: int | None
     state: State
     notice: Explanation | None
+    rejection_reason: str | None
     paypal_id: str | None
     result: dict[str, Any] | None
     settled_by_hand: bool
@@ -47,23 +53,31 @@ class ActionDocument(BaseModel):
     expires_at: datetime | None
 
 
-def action_document(action: Action) -> ActionDocument:
+def action_document(action: Action, *, reader: Member | None = None) -> ActionDocument:
+    requester = action.requester
     return ActionDocument(
         id=action.pk,
         tool=action.tool,
         arguments=action.arguments,
         summary=render(sentence_of(action)),
         terms_hash=action.terms_hash,
-        requester=Requester(id=str(action.requester_id), name=action.requester.name),
+        requester=Requester(id=str(action.requester_id), name=requester.name, is_agent=requester.is_agent),
         decision=Decision(action.decision) if action.decision else None,
         reasons=[Explanation.of(reason) for reason in action.reasons],
         warnings=[render(warning) for warning in action.warnings],
         policy_version=action.policy_version.number,
+        mandate_version=action.mandate_version.number if action.mandate_version else None,
         state=State(action.state),
         notice=Explanation.of(action.notice) if action.notice else None,
+        rejection_reason=_rejection_reason(action),
         paypal_id=action.paypal_id or None,
-        result=action.result,
+        result=as_seen_by(reader, action.result) if reader and action.result else action.result,
         settled_by_hand=action.settled_by_hand,
         created_at=action.created_at,
         expires_at=action.expires_at if action.state in EXPIRING else None,
     )
+
+
+def _rejection_reason(action: Action) -> str | None:
+    signoffs = action.signoffs.all() if action.state == State.REJECTED else ()
+    return next((one.note for one in signoffs if one.kind == Signoff.Kind.REJECTED and one.note), None)

@@ -24,6 +24,8 @@ def read_bench() -> Bench:
 def counts_as_approver(member: Member, *, action: Action, role: str) -> bool:
     if member.pk == action.requester_id:
         return member.role == Role.OWNER and member.can(Permission.APPROVE) and _needs_its_requester(action)
+    if member.pk == action.stands_for_id:
+        return False
     return member.can(Permission.APPROVE) and (role != Role.OWNER or member.role == Role.OWNER)
 
 

@@ -86,6 +86,7 @@ NO_GRANT = phrase(
 GRANT_LAPSED = phrase(
     "notice.grant_lapsed", _("It could not be sent within an hour, so a manager has to release it again.")
 )
+AGENT_PAUSED = phrase("notice.agent_paused", _("The agent that asked is paused. An owner can resume it."))
 APPROVER_GONE = phrase("notice.approver_gone", _("A person who approved this may no longer approve."))
 NEWS_AT_PAYPAL = phrase("notice.news", _("Something that this request rests on has changed, so it is decided again."))
 NEWS_SINCE_SENDING = phrase(

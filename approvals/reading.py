@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from approvals.access import require_switched_on
 from approvals.catalogue import READ_TOOLS, WRITE_TOOLS
 from approvals.catalogue.base import NotInMirror
+from approvals.third_party import as_seen_by
 from audit import chain
 from merchants.errors import Busy, Invalid, NotFound
 from merchants.models import Member
@@ -36,12 +37,12 @@ def read(*, member: Member, tool_name: str, arguments: object) -> dict[str, Any]
         if tool is None:
             raise NotFound("not_found", _("There is no such tool."))
         member.require(tool.permission)
-        require_switched_on(tool)
+        require_switched_on(tool, member=member)
         parsed = tool.parse(arguments)
     result = tool.run(active_connection(), parsed)
     data = {"tool": tool.name, "arguments": parsed.for_the_log()}
     chain.record(member.shop_id, "tool.read", actor=member.actor, data=data)
-    return result
+    return as_seen_by(member, result)
 
 
 def read_or_look_up(*, member: Member, tool_name: str, arguments: object) -> dict[str, Any]:

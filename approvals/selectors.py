@@ -7,9 +7,10 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from approvals.models import Action
+from approvals.models import Action, Channel
 from approvals.states import State
 from merchants.errors import NotFound
+from merchants.models import Member
 
 # Longer than this with no person to wait for, and something is wrong.
 SLOW_AFTER = timedelta(minutes=5)
@@ -17,19 +18,40 @@ LONG_PENDING_AFTER = timedelta(hours=1)
 
 
 def actions() -> QuerySet[Action]:
-    return Action.objects.select_related("shop", "connection", "requester__user", "requester__shop", "policy_version")
+    return Action.objects.select_related(
+        "shop",
+        "connection",
+        "requester__user",
+        "requester__shop",
+        "requester__agent",
+        "policy_version",
+        "mandate_version",
+    )
 
 
 def fresh(action_id: UUID | str) -> Action:
     """Another shop's action is not found, just like one that does not exist."""
-    action = actions().filter(pk=action_id).first()
+    return _one_of(actions(), action_id)
+
+
+def _one_of(among: QuerySet[Action], action_id: UUID | str) -> Action:
+    action = among.filter(pk=action_id).first()
     if action is None:
         raise NotFound("not_found", _("There is no such action."))
     return action
 
 
-def newest_first(*, after: Action | None) -> QuerySet[Action]:
-    ordered = actions().order_by("-created_at", "-pk")
+def visible_to(member: Member) -> QuerySet[Action]:
+    """An agent sees only what it asked for itself."""
+    return actions().filter(requester=member).exclude(channel=Channel.SYSTEM) if member.is_agent else actions()
+
+
+def seen_by(member: Member, action_id: UUID) -> Action:
+    return _one_of(visible_to(member), action_id)
+
+
+def newest_first(*, member: Member, after: Action | None) -> QuerySet[Action]:
+    ordered = visible_to(member).order_by("-created_at", "-pk")
     if after is None:
         return ordered
     return ordered.filter(Q(created_at__lt=after.created_at) | Q(created_at=after.created_at, pk__lt=after.pk))

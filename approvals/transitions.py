@@ -47,7 +47,7 @@ def move(action: Action, to: State, *, actor: Actor, data: Mapping[str, Any] | N
             set_movements(action, movement_state(to))
         about = {"tool": action.tool, "from": origin.value, "state": to.value}
         known = {name: value for name in ("paypal_id", "notice") if (value := getattr(action, name))}
-        log(action, to.value, actor=actor, data=about | known | dict(data or {}))
+        amend(action, moved_seq=log(action, to.value, actor=actor, data=about | known | dict(data or {})))
         announce(action, origin=origin)
 
 
@@ -85,8 +85,8 @@ def withdraw_approvals(action: Action, *, but_not: Member | None = None) -> None
     (approvals.exclude(member=but_not) if but_not else approvals).update(stands=False)
 
 
-def log(action: Action, event: str, *, actor: Actor, data: Mapping[str, Any]) -> None:
-    chain.record(action.shop_id, f"action.{event}", actor=actor, subject=str(action.pk), data=data)
+def log(action: Action, event: str, *, actor: Actor, data: Mapping[str, Any]) -> int:
+    return chain.record(action.shop_id, f"action.{event}", actor=actor, subject=str(action.pk), data=data)
 
 
 def _is_legal(action: Action, to: State) -> bool:

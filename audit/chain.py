@@ -62,8 +62,8 @@ def holds_a_lock() -> bool:
     return _locked_shop.get() is not None
 
 
-def record(shop_id: str, event: str, *, actor: Actor, subject: str = "", data: Mapping[str, Any] | None = None) -> None:
-    """Append an entry, in the caller's transaction when it holds the lock."""
+def record(shop_id: str, event: str, *, actor: Actor, subject: str = "", data: Mapping[str, Any] | None = None) -> int:
+    """Append an entry, in the caller's transaction when it holds the lock, and return its number."""
     texts: list[PersonalText] = []
     who = {"kind": actor.kind, "id": actor.id}
     person = {"role": actor.role, "name": Personal(actor.name)} if actor.role else {}
@@ -78,6 +78,7 @@ def record(shop_id: str, event: str, *, actor: Actor, subject: str = "", data: M
             text.entry = entry
         PersonalText.objects.bulk_create(texts)
         Head.objects.filter(shop_id=shop_id).update(size=seq, hash=sha256(line))
+    return seq
 
 
 def _without_personal_text(value: Any, texts: list[PersonalText]) -> Any:

@@ -8,6 +8,8 @@ from merchants.rest import Error, ShopAPIView
 
 
 class Schema(ShopAPIView):
+    is_open_to_agents = True
+
     @extend_schema(responses={200: OpenApiTypes.OBJECT, "default": Error})
     def get(self, request: Request) -> Response:
         return Response(SchemaGenerator().get_schema(public=True))

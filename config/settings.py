@@ -10,6 +10,7 @@ import environ
 from config import keys, paths
 from config.model_settings import ModelSettings
 from config.processes import programs
+from config.sign_in_settings import *  # noqa: F403
 
 env = environ.Env()
 PACKAGE_DIR = Path(__file__).resolve().parent
@@ -20,6 +21,8 @@ KEYS: dict[str, bytes] = keys.load(ROLE, DATA_DIR)
 SECRET_KEY = KEYS["secret"].hex()
 DEMO: bool = env.bool("TILLGUARD_DEMO", False)
 ALLOW_LIVE: bool = env.str("TILLGUARD_ALLOW_LIVE", "") == "1"
+OPEN_SIGN_UP: bool = env.bool("TILLGUARD_OPEN_SIGN_UP", False)
+ALERT_DESTINATIONS: list[str] = env.list("TILLGUARD_ALERT_DESTINATIONS", default=[])
 SIMULATOR_URL: str = env.str("TILLGUARD_SIMULATOR_URL", "http://127.0.0.1:8001").rstrip("/")
 PUBLIC_URL: str = env.str("TILLGUARD_PUBLIC_URL", "http://127.0.0.1:8000").rstrip("/")
 LLM = ModelSettings.read(os.environ)
@@ -46,6 +49,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
     "django_htmx",
     "django_q",
     "rest_framework",
@@ -135,19 +139,6 @@ Q_CLUSTER = {
         for queue, timeout in _timeouts.items()
     },
 }
-
-AUTH_USER_MODEL = "merchants.User"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
-AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
-    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
-]
-ACCOUNT_LOGIN_METHODS = {"email"}
-ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
-ACCOUNT_USER_MODEL_USERNAME_FIELD = None
-ACCOUNT_EMAIL_VERIFICATION = "none"
-LOGIN_URL = "account_login"
-LOGIN_REDIRECT_URL = "home"
 
 SENDS_MAIL: bool = env.bool("TILLGUARD_SENDS_MAIL", False) or bool(env.str("TILLGUARD_EMAIL_URL", ""))
 if env.str("TILLGUARD_EMAIL_URL", ""):

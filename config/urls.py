@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from config import health
+from config.routes import AREAS
 from config.views import errors
 from paypal_gateway.webhooks.views import paypal_webhook
 
@@ -8,8 +9,9 @@ urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
     path("readyz", health.readyz, name="readyz"),
     path("webhooks/paypal/<slug:key>", paypal_webhook, name="paypal_webhook"),
-    path("api/v1/", include("config.api_urls")),
-    path("", include("config.page_urls")),
+    path("api/v1/", include(([route for area in AREAS for route in area.api], "api"))),
+    path("s/<slug:shop>/", include([route for area in AREAS for route in area.in_a_shop])),
+    *(route for area in AREAS for route in area.outside),
 ]
 
 handler400 = errors.bad_request

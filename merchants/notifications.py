@@ -18,7 +18,7 @@ SEND_MAIL = JobType("merchants.notifications.send_mail", Queue.EXECUTOR, in_back
 
 def notify(*, members: Iterable[Member], message: Message, path: str) -> None:
     """Call it in the transaction of the change that it reports. `path` is the page to open."""
-    for member in {member.pk: member for member in members if member.is_active}.values():
+    for member in {member.pk: member for member in members if member.is_active and not member.is_agent}.values():
         with chain.locked(member.shop_id):
             notification = Notification.objects.create(
                 shop_id=member.shop_id, member=member, message=message, path=path

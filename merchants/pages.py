@@ -15,6 +15,7 @@ from django_htmx.middleware import HtmxDetails
 from audit.format import sha256
 from merchants.errors import Refused
 from merchants.models import Member, Shop, User
+from merchants.proof import ask_again
 from merchants.roles import Permission
 from merchants.selectors import memberships
 from merchants.services import logging_refusals
@@ -30,9 +31,12 @@ class ShopRequest(HttpRequest):
 
 
 def shop_page(
-    needs: Permission = Permission.READ,
+    needs: Permission = Permission.READ, *, is_sensitive: bool = False
 ) -> Callable[[Callable[Concatenate[ShopRequest, P], HttpResponseBase]], Callable[..., HttpResponseBase]]:
-    """For views under /s/<shop>/. To anyone who is not a member, the shop does not exist."""
+    """For views under /s/<shop>/. To anyone who is not a member, the shop does not exist.
+
+    A sensitive page asks for the password or the code again, unless it was given lately.
+    """
 
     def decorate(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
         @wraps(view)
@@ -51,7 +55,7 @@ def shop_page(
                 try:
                     with logging_refusals(member, operation=needs.value):
                         member.require(needs)
-                    response = view(request, **parameters)
+                    response = (is_sensitive and ask_again(request)) or view(request, **parameters)
                 except Refused as refusal:
                     response = _refused(request, refusal)
             response["Content-Language"] = member.language

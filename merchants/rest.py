@@ -17,14 +17,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from merchants.errors import Invalid, Refused, TooLarge, invalid_field
-from merchants.models import Member
-from merchants.roles import Permission
+from merchants.errors import Invalid, NotAllowed, Refused, TooLarge, invalid_field
+from merchants.models import Member, Token
+from merchants.roles import OF_A_LIMITED_TOKEN, Permission
 from merchants.schemas import Strict
-from merchants.selectors import member_with_token
 from merchants.services import logging_refusals
 from merchants.tenancy import in_shop
 from merchants.text import storable
+from merchants.tokens import token_with
 
 Body = TypeVar("Body", bound=Strict)
 
@@ -39,12 +39,12 @@ class Error(BaseModel):
 
 
 class BearerToken(BaseAuthentication):
-    def authenticate(self, request: Request) -> tuple[Any, Member]:
+    def authenticate(self, request: Request) -> tuple[Any, Token]:
         scheme, _space, secret = request.headers.get("Authorization", "").partition(" ")
-        member = member_with_token(secret.strip()) if scheme.lower() == "bearer" else None
-        if member is None:
+        token = token_with(secret.strip()) if scheme.lower() == "bearer" else None
+        if token is None:
             raise NotAuthenticated(_("Send a valid token, as in “Authorization: Bearer TOKEN”."))
-        return member.user, member
+        return token.member.user, token
 
 
 class BearerTokenScheme(OpenApiAuthenticationExtension):
@@ -60,6 +60,8 @@ class ShopAPIView(APIView):
     permission_classes = []
     metadata_class = None
     needs = Permission.READ
+    is_open_to_agents = False
+    token: Token
     member: Member
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
@@ -71,13 +73,25 @@ class ShopAPIView(APIView):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        assert isinstance(request.auth, Member)  # noqa: S101
-        self.member = request.auth
+        assert isinstance(request.auth, Token)  # noqa: S101
+        self.token, self.member = request.auth, request.auth.member
         self._context.enter_context(in_shop(self.member.shop))
         if request.headers.get("Accept-Language", "*") == "*":
             self._context.enter_context(translation.override(self.member.language))
         with logging_refusals(self.member, operation=self.needs.value):
+            if self.member.is_paused:
+                raise NotAllowed("paused", _("An owner has paused this agent."))
+            if self.member.is_agent and not self.is_open_to_agents:
+                raise NotAllowed("forbidden", _("An agent may not do this. A person has to."))
             self.member.require(self.needs)
+        self.require_power(self.needs)
+
+    def require_power(self, permission: Permission) -> None:
+        """Of the token. Whether its holder's role allows the thing is another question."""
+        if permission not in OF_A_LIMITED_TOKEN and not self.token.has_all_powers:
+            with logging_refusals(self.member, operation=permission.value):
+                message = _("This token can only read and ask. Give it more on your tokens page, or use the pages.")
+                raise NotAllowed("limited_token", message)
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> tuple[BaseRenderer, str]:
         # Each route has one form, so there is nothing for Accept to choose or refuse.

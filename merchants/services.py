@@ -1,6 +1,5 @@
-"""Shops, members, payees and tokens."""
+"""Shops, members and payees."""
 
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -12,9 +11,8 @@ from django.utils.translation import gettext as _
 
 from audit import chain
 from audit.chain import Actor, Personal
-from audit.format import sha256
 from merchants.errors import Invalid, NotAllowed
-from merchants.models import FormerAddress, Member, Payee, Shop, Token, User
+from merchants.models import FormerAddress, Member, Payee, Shop, User
 from merchants.roles import Role
 from merchants.text import fold
 
@@ -98,16 +96,6 @@ def _retire_address(payee: Payee) -> None:
 def _for_the_log(payee: Payee) -> dict[str, object]:
     data = {"name": Personal(payee.name), "address": Personal(payee.address), "category": payee.category}
     return data | ({"merchant_category_code": code} if (code := payee.merchant_category_code) else {})
-
-
-def create_token(*, member: Member, actor: Actor) -> str:
-    """Returns the token, which is never seen again. It is random enough that a fast hash protects it."""
-    secret = f"tg_{secrets.token_urlsafe(32)}"
-    with chain.locked(member.shop_id):
-        token = Token.objects.create(shop=member.shop, member=member, hash=sha256(secret.encode()))
-        data = {"token": str(token.pk), "member": str(member.pk), "name": Personal(member.name)}
-        chain.record(member.shop_id, "token.created", actor=actor, data=data)
-    return secret
 
 
 @contextmanager

@@ -31,6 +31,7 @@ class ShopPolicy(ShopAPIView):
 
     @extend_schema(request=NewPolicy, responses={200: PolicyDocument, "default": Error})
     def put(self, request: Request) -> Response:
+        self.require_power(Permission.SET_POLICY)
         with logging_refusals(self.member, operation="set_policy"):
             self.member.require(Permission.SET_POLICY)
         body = self.read_body(NewPolicy, operation="set_policy")

@@ -2,13 +2,14 @@ from typing import Any
 
 from django.db import models
 
-from merchants.models import Member
+from merchants.models import Agent, Member
 from merchants.tenancy import ShopOwned
 
 
 class PolicyVersion(ShopOwned):
-    """The highest number is the active one. The log holds each version's hash."""
+    """Of the shop's policy, or of an agent's mandate. The highest number is the active one. The log holds its hash."""
 
+    agent = models.ForeignKey(Agent, null=True, on_delete=models.PROTECT, related_name="+")
     number = models.PositiveIntegerField()
     source = models.TextField()
     author = models.ForeignKey(Member, null=True, on_delete=models.PROTECT, related_name="+")  # None for the first.
@@ -16,7 +17,12 @@ class PolicyVersion(ShopOwned):
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["shop", "number"], name="policy_number_is_unique_per_shop")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["shop", "number"], condition=models.Q(agent=None), name="policy_number_is_unique_per_shop"
+            ),
+            models.UniqueConstraint(fields=["agent", "number"], name="mandate_number_is_unique_per_agent"),
+        ]
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         if not self._state.adding:

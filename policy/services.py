@@ -9,10 +9,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from audit import chain
-from audit.chain import Actor
+from audit.chain import Actor, Personal
 from audit.format import sha256
 from merchants.errors import Conflict, Invalid, NotFound
-from merchants.models import Member, Shop
+from merchants.models import Agent, Member, Shop
 from merchants.notifications import notify
 from merchants.roles import Permission
 from merchants.selectors import owners
@@ -36,12 +36,17 @@ _ZONE_CHANGED = phrase(
 
 
 def active_version() -> PolicyVersion:
-    return PolicyVersion.objects.latest("number")
+    return PolicyVersion.objects.filter(agent=None).latest("number")
+
+
+def active_mandate(member: Member) -> PolicyVersion | None:
+    """None for a person, and for an agent that was never given one."""
+    return PolicyVersion.objects.filter(agent=member.pk).order_by("-number").first() if member.is_agent else None
 
 
 def versions() -> QuerySet[PolicyVersion]:
     """Newest first, each with its author."""
-    return PolicyVersion.objects.select_related("author__user").order_by("-number")
+    return PolicyVersion.objects.filter(agent=None).select_related("author__user").order_by("-number")
 
 
 def changes_from(version: PolicyVersion, draft: Policy, *, vocabulary: Vocabulary) -> list[Change]:
@@ -64,10 +69,16 @@ def activate(*, member: Member, source: str, vocabulary: Vocabulary, edited_from
 
 def roll_back(*, member: Member, number: int, vocabulary: Vocabulary, edited_from: int | None = None) -> PolicyVersion:
     """Activates an earlier version's text as a new version."""
-    earlier = PolicyVersion.objects.filter(number=number).first()
+    earlier = versions().filter(number=number).first()
     if earlier is None:
         raise NotFound("not_found", _("There is no such version of the policy."))
     return _activate(member, earlier.source, vocabulary, edited_from, restores=number)
+
+
+def set_mandate(*, agent: Agent, source: str, vocabulary: Vocabulary, actor: Actor) -> PolicyVersion:
+    """Raises InvalidPolicy."""
+    compile_policy(source, vocabulary)
+    return _add_version(shop_id=agent.shop_id, source=source, actor=actor, agent=agent)
 
 
 def change_time_zone(*, member: Member, time_zone: str) -> None:
@@ -118,14 +129,27 @@ def _activate(
 
 
 def _add_version(
-    *, shop_id: str, source: str, actor: Actor, author: Member | None = None, restores: int | None = None
+    *,
+    shop_id: str,
+    source: str,
+    actor: Actor,
+    author: Member | None = None,
+    restores: int | None = None,
+    agent: Agent | None = None,
 ) -> PolicyVersion:
     with chain.locked(shop_id):
         version = PolicyVersion.objects.create(
-            shop_id=shop_id, number=PolicyVersion.objects.count() + 1, source=source, author=author, restores=restores
+            shop_id=shop_id,
+            agent=agent,
+            number=PolicyVersion.objects.filter(agent=agent).count() + 1,
+            source=source,
+            author=author,
+            restores=restores,
         )
         data = {"version": version.number, "sha256": sha256(source.encode())}
-        chain.record(shop_id, "policy.activated", actor=actor, data=data | ({"restores": restores} if restores else {}))
+        data |= {"restores": restores} if restores else {}
+        data |= {"member": str(agent.pk), "name": Personal(agent.member.name)} if agent else {}
+        chain.record(shop_id, "mandate.activated" if agent else "policy.activated", actor=actor, data=data)
     return version
 
 

@@ -44,6 +44,9 @@ PAYEE_LISTED = Fact("payee_listed", "flag")
 HAS_INVOICE_REF = Fact("has_invoice_ref", "flag")
 CATEGORY = Fact("category", "choice")
 MERCHANT_CATEGORY_CODE = Fact("merchant_category_code", "choice")
+LOOKS_LIKE = Fact("looks_like", "choice", frozenset({"gift_card", "subscription", "crypto"}))
+
+PURCHASE = "request_purchase"  # The one tool that spends a budget even when no money leaves the shop.
 
 OF_THE_WHOLE_REQUEST = frozenset(fact.name for fact in (AMOUNT, *OF_EVERY_REQUEST))  # Its items agree on these.
 

@@ -5,15 +5,18 @@ from collections import Counter
 
 from django.test import Client
 
+from approvals.catalogue import VOCABULARY
 from audit.selectors import entries, readable
+from merchants.agents import configure_agent, create_agent
 from merchants.models import Notification
 from merchants.roles import Role
-from merchants.services import create_token
 from merchants.tenancy import in_shop
+from merchants.tokens import create_token
 from merchants.wording import render
 from paypal_gateway.connections import connect
 from paypal_gateway.models import Environment, Payment
 from paypal_gateway.reads import request_look_up
+from policy.services import set_mandate
 from tests.factories import SETUP, MemberFactory, ShopFactory
 from tests.simulated_account import SimulatedAccount
 from tests.workers import work
@@ -74,6 +77,22 @@ class Person:
             return [render(one.message) for one in Notification.objects.filter(member=self.member).order_by("pk")]
 
 
+class Bot(Person):
+    def __init__(self, shop, name, mandate):
+        with in_shop(shop):
+            self.agent = create_agent(shop=shop, name=name, actor=SETUP)
+            self.member = self.agent.member
+            self.token = create_token(member=self.member, actor=SETUP)
+            if mandate:
+                set_mandate(agent=self.agent, source=mandate, vocabulary=VOCABULARY, actor=SETUP)
+
+    def configure(self, *, run_by=None, team=None, sees_third_party=False):
+        with in_shop(self.member.shop):
+            runner = run_by and run_by.member
+            configure_agent(agent=self.agent, run_by=runner, team=team, sees_third_party=sees_third_party, actor=SETUP)
+        return self
+
+
 class Cast:
     def __init__(self, simulator_url, slug, **shop_fields):
         self.shop = ShopFactory(slug=slug, **shop_fields)
@@ -92,6 +111,9 @@ class Cast:
 
     def hire(self, role, **fields):
         return Person(self.shop, role, **fields)
+
+    def enlist(self, name="Test agent", mandate=None):
+        return Bot(self.shop, name, mandate)
 
     def scope(self):
         return in_shop(self.shop)

@@ -49,6 +49,7 @@ class Check:
     message: Message  # Shown when it fails. It says what to do next.
     then: Decision = Decision.DENY
     look_up_first: bool = False  # A fresh read from PayPal may change the result.
+    is_about_the_agent: bool = False  # It doubts the agent and not the request, so whoever runs the agent may approve.
 
 
 @dataclass(frozen=True, kw_only=True)

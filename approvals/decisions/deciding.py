@@ -83,6 +83,8 @@ def _store(action: Action, judgement: Judgement, version: PolicyVersion, now: da
         checks={check.code: check.passed for check in judgement.checks},
         warnings=[*action.source_warnings, *judgement.assessment.warnings],
         policy_version=version,
+        mandate_version=judgement.mandate_version,
+        stands_for=_stands_for(action) if judgement.shop_asks_for_approval else None,
         approver_role=judgement.approvers.role,
         approvals_needed=judgement.approvers.count if decision is Decision.NEEDS_APPROVAL else 0,
         observations=sorted(judgement.assessment.observations),
@@ -95,6 +97,8 @@ def _store(action: Action, judgement: Judgement, version: PolicyVersion, now: da
         time_zone=action.shop.time_zone,
         items=stored_items(judgement.items),
         failed_checks=judgement.failed_checks,
+        of_the_policy=judgement.of_the_policy,
+        of_the_mandate=judgement.of_the_mandate,
         unusual=judgement.unusual,
         replaces=sorted(map(str, judgement.assessment.replaces)),
         decision=action.decision,
@@ -108,7 +112,13 @@ def _store(action: Action, judgement: Judgement, version: PolicyVersion, now: da
         "checks": action.checks,
         "reasons": judgement.reasons,
     } | ({"warnings": action.warnings} if action.warnings else {})
-    log(action, "decided", actor=GUARD, data=data)
+    mandate = {"mandate_version": action.mandate_version.number} if action.mandate_version else {}
+    log(action, "decided", actor=GUARD, data=data | mandate)
+
+
+def _stands_for(action: Action) -> Member | None:
+    """Once barred, always: naming someone else to run the agent does not free whoever ran it when it asked."""
+    return action.stands_for or (action.requester.agent.run_by if action.requester.is_agent else None)
 
 
 def _next_state(action: Action, *, approvals: int, released: bool) -> State:
@@ -118,7 +128,7 @@ def _next_state(action: Action, *, approvals: int, released: bool) -> State:
         return State.AWAITING_CONFIRMATION
     if approvals < action.approvals_needed:
         return State.PENDING_APPROVAL
-    if compiled(action.policy_version).manual_release and not released:
+    if any(compiled(version).manual_release for version in action.versions) and not released:
         return State.AWAITING_RELEASE
     return State.QUEUED
 

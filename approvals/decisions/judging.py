@@ -1,4 +1,4 @@
-"""Judging an action as things stand: the fixed checks, then the policy. It writes nothing."""
+"""Judging an action as things stand: the fixed checks, the policy, then an agent's mandate. It writes nothing."""
 
 import logging
 from collections.abc import Sequence
@@ -10,14 +10,16 @@ from approvals.catalogue import VOCABULARY, declared
 from approvals.catalogue.base import Assessment, Check
 from approvals.decisions.explaining import explain, reason
 from approvals.decisions.habits import unusual_about
+from approvals.decisions.mandates import Finding, judge_agent, team_policy
 from approvals.decisions.spending import items_of, spent_since
-from approvals.models import Action, Provenance, Reason
+from approvals.models import Action, Channel, Provenance, Reason
 from approvals.terms import has_ended, hash_terms
 from merchants.wording import Message
 from policy.compiler import compile_policy
 from policy.evaluator import Item, evaluate, horizon
 from policy.language import Approvers, Decision, Policy
 from policy.models import PolicyVersion
+from policy.services import active_mandate
 
 logger = logging.getLogger(__name__)
 
@@ -26,10 +28,22 @@ logger = logging.getLogger(__name__)
 class Judgement:
     assessment: Assessment
     checks: Sequence[Check]
-    reasons: Sequence[Reason]
+    of_the_policy: Sequence[Reason] = ()
+    of_the_mandate: Sequence[Reason] = ()
+    mandate_version: PolicyVersion | None = None
     items: Sequence[Item] = ()
     unusual: Sequence[Message] = ()
     approvers: Approvers = field(default_factory=Approvers)
+
+    @property
+    def reasons(self) -> list[Reason]:
+        return [*self.failed_checks, *self.of_the_policy, *self.of_the_mandate]
+
+    @property
+    def shop_asks_for_approval(self) -> bool:
+        """As it would if whoever runs the agent had asked in person."""
+        doubts = (check.then for check in self.checks if not check.passed and not check.is_about_the_agent)
+        return Decision.NEEDS_APPROVAL in {*doubts, *(one["decision"] for one in self.of_the_policy)}
 
     @property
     def decision(self) -> Decision:
@@ -39,7 +53,7 @@ class Judgement:
 
     @property
     def failed_checks(self) -> list[Reason]:
-        return _failed(self.checks)
+        return [reason(check.code, check.then, check.message) for check in self.checks if not check.passed]
 
     @property
     def hinges_on_look_up(self) -> bool:
@@ -54,7 +68,7 @@ def compiled(version: PolicyVersion) -> Policy:
 def judge(action: Action, *, version: PolicyVersion, now: datetime) -> Judgement:
     intact = Check("terms", hash_terms(action) == action.terms_hash and not has_ended(action), phrases.TERMS_CHANGED())
     if not intact.passed:
-        return Judgement(assessment=Assessment(), checks=[intact], reasons=_failed([intact]))
+        return Judgement(assessment=Assessment(), checks=[intact])
     tool, arguments = declared(action)
     effect = tool.effect(arguments)
     assessment = tool.assess(action, arguments)
@@ -66,27 +80,36 @@ def judge(action: Action, *, version: PolicyVersion, now: datetime) -> Judgement
         Check("provenance", action.provenance != Provenance.UNTRACED, phrases.UNTRACED()),
         *assessment.checks,
     ]
-    failed = _failed(checks)
-    judgement = Judgement(assessment=assessment, checks=checks, reasons=failed)
+    judgement = Judgement(assessment=assessment, checks=checks)
     if not assessment.lines:
         return judgement
 
     items = items_of(action, assessment.lines, effect=effect)
-    unusual = unusual_about(action, items)
-    judgement = replace(judgement, items=items, unusual=unusual)
+    # What the system asks for follows from something that the agent was allowed, and is not the agent's own doing.
+    is_agents = action.requester.is_agent and action.channel != Channel.SYSTEM
+    mandate_version = active_mandate(action.requester) if is_agents else None
+    judgement = replace(judgement, items=items, unusual=unusual_about(action, items), mandate_version=mandate_version)
     try:
-        policy, zone = compiled(version), action.shop.zone
-        start = horizon(policy, items, now=now, zone=zone)
-        spent = spent_since(start, environment=action.connection.environment, leaving_out=action) if start else []
-        replaced = set(map(str, assessment.replaces))
-        spent = [one for one in spent if one.request not in replaced]
-        verdict = evaluate(policy, items, spent=spent, now=now, zone=zone, unusual=bool(unusual))
-        reasons = list(explain(verdict, items, unusual=unusual))
+        return _by_the_rules(action, judgement, compiled(version), is_agents=is_agents, now=now)
     except Exception:
         logger.exception("The policy of %s could not be applied.", action.shop_id)
-        return replace(judgement, reasons=[*failed, reason("policy_error", Decision.DENY, phrases.POLICY_ERROR())])
-    return replace(judgement, reasons=[*failed, *reasons], approvers=verdict.approvers)
+        return replace(judgement, of_the_policy=[reason("policy_error", Decision.DENY, phrases.POLICY_ERROR())])
 
 
-def _failed(checks: Sequence[Check]) -> list[Reason]:
-    return [reason(check.code, check.then, check.message) for check in checks if not check.passed]
+def _by_the_rules(action: Action, judgement: Judgement, policy: Policy, *, is_agents: bool, now: datetime) -> Judgement:
+    items, unusual, zone = judgement.items, judgement.unusual, action.shop.zone
+    mandate = compiled(judgement.mandate_version) if judgement.mandate_version else None
+    team = action.requester.agent.team if is_agents else None
+    bounds = filter(None, (policy, mandate, team_policy(team) if team else None))
+    start = min(filter(None, (horizon(bound, items, now=now, zone=zone) for bound in bounds)), default=None)
+    spent = spent_since(start, environment=action.connection.environment, leaving_out=action) if start else []
+    replaced = set(map(str, judgement.assessment.replaces))
+    spent = [one for one in spent if one.request not in replaced]
+    verdict = evaluate(policy, items, spent=spent, now=now, zone=zone, unusual=bool(unusual))
+    finding = judge_agent(action.requester, mandate, items, spent=spent, now=now) if is_agents else Finding()
+    return replace(
+        judgement,
+        of_the_policy=list(explain(verdict, items, unusual=unusual)),
+        of_the_mandate=finding.reasons,
+        approvers=verdict.approvers.and_also(finding.approvers),
+    )

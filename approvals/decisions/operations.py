@@ -11,7 +11,7 @@ from approvals import jobs, states
 from approvals.catalogue import WRITE_TOOLS, moves_money_out
 from approvals.catalogue.base import LocalTool
 from approvals.decisions.deciding import decide, expire_if_due
-from approvals.models import Action, Dispatch, Movement, Signoff
+from approvals.models import Action, Channel, Dispatch, Movement, Signoff
 from approvals.people import counts_as_approver, standing_approvers
 from approvals.selectors import fresh
 from approvals.states import State
@@ -92,7 +92,7 @@ def _check_ready(operation: Operation, action: Action, member: Member) -> None:
 
 
 def _any_member(action: Action, member: Member) -> None:
-    member.require(Permission.READ)
+    member.require(Permission.ASK)
 
 
 def _the_requester(action: Action, member: Member) -> None:
@@ -123,6 +123,8 @@ def _an_approver(action: Action, member: Member) -> None:
             raise NotAllowed("own_request", _("You can approve your own request only after the others have."))
         return
     _another_manager(action, member)
+    if member.pk == action.stands_for_id:
+        raise NotAllowed("own_request", _("You run the agent that asked, so someone else has to approve this."))
     if not counts:
         raise NotAllowed("forbidden", _("The policy asks for an owner's approval of this."))
 
@@ -131,20 +133,22 @@ def _owner_or_another_manager(action: Action, member: Member) -> None:
     (_a_manager if member.role == Role.OWNER else _another_manager)(action, member)
 
 
-def _not_frozen(action: Action, member: Member) -> None:
+def _not_stopped(action: Action, member: Member) -> None:
+    if action.requester.is_paused and action.channel != Channel.SYSTEM:
+        raise Conflict("agent_paused", _("The agent that asked is paused. An owner can resume it."))
     if action.shop.is_frozen and moves_money_out(action):
         raise Conflict("frozen", _("The shop is frozen, so no money may leave. An owner can lift the freeze."))
 
 
 def _not_yet_approved(action: Action, member: Member) -> None:
-    _not_frozen(action, member)
+    _not_stopped(action, member)
     given = (one for one in action.signoffs.all() if one.kind == Signoff.Kind.APPROVED and one.stands)
     if any(approval.member_id == member.pk for approval in given):
         raise Conflict("already_approved", _("You have approved this already. It needs another person too."))
 
 
 def _may_be_resent(action: Action, member: Member) -> None:
-    _not_frozen(action, member)
+    _not_stopped(action, member)
     if action.paypal_id:
         raise Conflict("wrong_state", _("PayPal has a record of this, so it must not be sent again."))
     if not action.waits_for_a_person:
@@ -223,7 +227,7 @@ OPERATIONS = {
     "confirm": Operation({State.AWAITING_CONFIRMATION}, _the_requester, _confirm),
     "approve": Operation({State.PENDING_APPROVAL}, _an_approver, _approve, _not_yet_approved),
     "reject": Operation({State.PENDING_APPROVAL}, _another_manager, _end_as(State.REJECTED, Signoff.Kind.REJECTED)),
-    "release": Operation({State.AWAITING_RELEASE}, _a_manager, _release, _not_frozen),
+    "release": Operation({State.AWAITING_RELEASE}, _a_manager, _release, _not_stopped),
     "cancel": Operation(states.CANCELLABLE, _requester_or_manager, _end_as(State.CANCELLED, Signoff.Kind.CANCELLED)),
     "reconcile": Operation(states.SENT, _any_member, _reconcile, _is_at_paypal),
     "resend": Operation({State.UNCERTAIN}, _owner_or_another_manager, _resend, _may_be_resent),

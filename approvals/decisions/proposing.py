@@ -3,12 +3,14 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from approvals.access import require_switched_on
 from approvals.catalogue import READ_TOOLS, WRITE_TOOLS
+from approvals.catalogue.base import WriteTool
 from approvals.decisions.deciding import decide, expiry
 from approvals.models import Action, Channel, Provenance
 from approvals.selectors import actions
@@ -21,7 +23,7 @@ from merchants.models import Member
 from merchants.services import logging_refusals
 from merchants.wording import Message
 from paypal_gateway.connections import active_connection
-from policy.services import active_version
+from policy.services import active_mandate, active_version
 
 _KEY = re.compile(r"[ -~]{1,255}")
 
@@ -48,19 +50,7 @@ def propose(*, member: Member, tool_name: str, arguments: object, idempotency_ke
     with logging_refusals(member, operation="propose"):
         if not _KEY.fullmatch(idempotency_key):
             raise Invalid("idempotency_key", _("Send an Idempotency-Key header of up to 255 ASCII characters."))
-        tool = WRITE_TOOLS.get(tool_name)
-        if tool is None:
-            problem = (
-                _("This tool only reads, and makes no action.")
-                if tool_name in READ_TOOLS
-                else _("There is no such tool.")
-            )
-            raise invalid_field("tool", problem, code="unknown_tool")
-        parsed = tool.parse(arguments)
-        member.require(tool.permission)
-        # Nobody would see a refusal of the system's own request. The policy denies it, and people are told.
-        if origin.channel != Channel.SYSTEM:
-            require_switched_on(tool)
+        tool, parsed = admit(member=member, tool_name=tool_name, arguments=arguments, channel=origin.channel)
 
     with chain.locked(member.shop_id):
         earlier = actions().filter(requester=member, channel=origin.channel, idempotency_key=idempotency_key).first()
@@ -86,7 +76,7 @@ def propose(*, member: Member, tool_name: str, arguments: object, idempotency_ke
             source_warnings=list(origin.warnings),
             policy_version=version,
             created_at=now,
-            expires_at=expiry(version, now=now),
+            expires_at=min(expiry(one, now=now) for one in (version, active_mandate(requester) or version)),
         )
         action.terms_hash = hash_terms(action)
         action.save(force_insert=True)
@@ -105,3 +95,18 @@ def propose(*, member: Member, tool_name: str, arguments: object, idempotency_ke
         )
         decide(action)
     return Proposal(action, is_new=True)
+
+
+def admit(*, member: Member, tool_name: str, arguments: object, channel: Channel) -> tuple[WriteTool[Any], Any]:
+    """The tool and its parsed arguments, if this member may ask for it at all."""
+    tool = WRITE_TOOLS.get(tool_name)
+    if tool is None:
+        is_read = tool_name in READ_TOOLS
+        problem = _("This tool only reads, and makes no action.") if is_read else _("There is no such tool.")
+        raise invalid_field("tool", problem, code="unknown_tool")
+    parsed = tool.parse(arguments)
+    member.require(tool.permission)
+    # Nobody would see a refusal of the system's own request. The policy denies it, and people are told.
+    if channel != Channel.SYSTEM:
+        require_switched_on(tool, member=member)
+    return tool, parsed

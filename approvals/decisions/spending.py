@@ -15,6 +15,7 @@ from approvals.states import State
 from approvals.transitions import movement_state
 from merchants.models import Member
 from merchants.money import Money
+from merchants.roles import Role
 from policy.evaluator import Item, Spent
 from policy.vocabulary import Facts, clock_facts
 
@@ -24,10 +25,13 @@ _RESERVED_OR_IN_FLIGHT = states.WORKING | {State.AWAITING_RELEASE}
 
 def asking_facts(member: Member, at: datetime) -> Facts:
     """What every request tells the policy. The clock is that of the asking, so that waiting changes nothing."""
+    team_id = member.agent.team_id if member.is_agent else None
     return {
-        "role": member.role,
+        # Whatever holds a clerk back holds an agent back.
+        "role": Role.CLERK.value if member.is_agent else member.role,
         "requester": member.user.email,
-        "asked_by": "person",
+        "asked_by": "agent" if member.is_agent else "person",
+        **({"team": str(team_id)} if team_id else {}),
         **clock_facts(at, member.shop.zone),
     }
 

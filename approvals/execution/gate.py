@@ -11,7 +11,7 @@ from approvals import phrases
 from approvals.access import active_policy
 from approvals.catalogue import WRITE_TOOLS, declared, moves_money_out
 from approvals.decisions.judging import compiled
-from approvals.models import Action, Dispatch
+from approvals.models import Action, Channel, Dispatch
 from approvals.people import counts_as_approver
 from approvals.states import State
 from approvals.terms import has_ended, verified_grant
@@ -79,7 +79,7 @@ def news_about(action: Action) -> frozenset[str]:
 
 
 def holds_for_a_person(action: Action) -> bool:
-    return any(compiled(version).hold_when_uncertain for version in (action.policy_version, active_version()))
+    return any(compiled(version).hold_when_uncertain for version in (*action.versions, active_version()))
 
 
 def seal(action: Action, request: dict[str, Any]) -> str:
@@ -105,6 +105,8 @@ def _stop_for_shop(action: Action) -> Stop | None:
         return Stop("connection", phrases.CONNECTION_CHANGED())
     if action.tool in active_policy().tools_off:
         return Stop("tool_off", phrases.TOOL_OFF())
+    if action.requester.is_paused and action.channel != Channel.SYSTEM:
+        return Stop("agent_paused", phrases.AGENT_PAUSED(), State.AWAITING_RELEASE)
     if action.shop.is_frozen and moves_money_out(action):
         return Stop("frozen", phrases.FROZEN(), State.AWAITING_RELEASE)
     return None

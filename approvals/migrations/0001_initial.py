@@ -4,7 +4,7 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
-import approvals.models
+import approvals.models.actions
 
 
 class Migration(migrations.Migration):
@@ -23,7 +23,7 @@ class Migration(migrations.Migration):
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ("tool", models.CharField(max_length=64)),
                 ("arguments", models.JSONField()),
-                ("digest_key", models.CharField(default=approvals.models.new_digest_key, max_length=32)),
+                ("digest_key", models.CharField(default=approvals.models.actions.new_digest_key, max_length=32)),
                 ("terms_hash", models.CharField(max_length=64)),
                 (
                     "channel",
@@ -78,6 +78,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("moved_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("moved_seq", models.PositiveBigIntegerField(default=0)),
                 ("expires_at", models.DateTimeField()),
                 ("claim", models.UUIDField(null=True)),
                 ("notice", models.JSONField(null=True)),
@@ -89,6 +90,15 @@ class Migration(migrations.Migration):
                     "connection",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT, related_name="+", to="paypal_gateway.connection"
+                    ),
+                ),
+                (
+                    "mandate_version",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="policy.policyversion",
                     ),
                 ),
                 (
@@ -107,6 +117,12 @@ class Migration(migrations.Migration):
                     "shop",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+                (
+                    "stands_for",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.member"
                     ),
                 ),
             ],
@@ -164,6 +180,8 @@ class Migration(migrations.Migration):
                 ("time_zone", models.CharField(max_length=64)),
                 ("items", models.JSONField()),
                 ("failed_checks", models.JSONField()),
+                ("of_the_policy", models.JSONField(default=list)),
+                ("of_the_mandate", models.JSONField(default=list)),
                 ("unusual", models.JSONField()),
                 ("replaces", models.JSONField(default=list)),
                 ("decision", models.CharField(max_length=16)),
@@ -288,6 +306,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="action",
             index=models.Index(fields=["shop", "-created_at"], name="action_by_time"),
+        ),
+        migrations.AddIndex(
+            model_name="action",
+            index=models.Index(fields=["requester", "moved_seq"], name="action_by_move"),
         ),
         migrations.AddIndex(
             model_name="action",

@@ -1,22 +1,17 @@
 """What would become of a run if it were sent now. It writes nothing."""
 
 from dataclasses import dataclass
-from typing import Any
-
-from django.utils import timezone
 
 from approvals.catalogue.payouts import CreatePayout, PayoutArguments, review
-from approvals.decisions.judging import judge
-from approvals.models import Action, Channel, Provenance
+from approvals.decisions.dry_runs import judge_unsaved
+from approvals.models import Action
 from approvals.pay_runs.repeats import last_like
 from approvals.pay_runs.rows import Row
-from approvals.terms import hash_terms
 from merchants.models import Member
 from merchants.money import Money
 from merchants.wording import Message, render
 from paypal_gateway.connections import active_connection
 from policy.language import Decision
-from policy.services import active_version
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,20 +55,6 @@ def check(rows: list[Row], *, currency: str, member: Member) -> Checked:
     earlier = last_like(arguments)
     if any(row.problems for row in rows):
         return Checked(rows=rows, earlier=earlier)
-    judgement = judge(_unsaved(arguments.stored(), member), version=active_version(), now=timezone.now())
+    judgement = judge_unsaved(member=member, tool_name=CreatePayout.name, arguments=arguments.stored())
     reasons = tuple(one["message"] for one in judgement.reasons if one["decision"] == judgement.decision)
     return Checked(rows=rows, arguments=arguments, earlier=earlier, decision=judgement.decision, reasons=reasons)
-
-
-def _unsaved(arguments: dict[str, Any], member: Member) -> Action:
-    action = Action(
-        shop=member.shop,
-        connection=active_connection(),
-        requester=member,
-        tool=CreatePayout.name,
-        arguments=arguments,
-        channel=Channel.FORM,
-        provenance=Provenance.OWN_WORDS,
-    )
-    action.terms_hash = hash_terms(action)
-    return action

@@ -1,16 +1,21 @@
 """What is left of each limit now."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 
 from django.utils import timezone
 
+from approvals.access import policy_of
+from approvals.decisions.mandates import is_own, spends, team_policy
 from approvals.decisions.spending import asking_facts, spent_since
-from merchants.models import Member
+from merchants.models import Agent, Member
 from merchants.money import Money
 from paypal_gateway.connections import active_connection
-from policy.evaluator import Weight, usage
+from policy.evaluator import Spent, Weight, usage
 from policy.language import Limit, Policy
+from policy.services import active_mandate
 from policy.vocabulary import REQUESTER
 
 
@@ -23,13 +28,15 @@ class Allowance:
     frees_at: datetime | None  # When the first of what is used stops counting.
 
 
-def allowances(policy: Policy, *, member: Member) -> list[Allowance]:
+def allowances(
+    policy: Policy, *, member: Member, counts: Callable[[Spent], bool] = lambda spent: True
+) -> list[Allowance]:
     """One for each limit and currency. Per requester it is this member's; per payee or customer, the most used."""
     if not policy.limits:
         return []
     now, zone = timezone.now(), member.shop.zone
     start = min(limit.window.start(now, zone) for limit in policy.limits)
-    spent = spent_since(start, environment=active_connection().environment)
+    spent = list(filter(counts, spent_since(start, environment=active_connection().environment)))
     own = asking_facts(member, now)[REQUESTER.name]
     found = []
     for limit in policy.limits:
@@ -42,6 +49,13 @@ def allowances(policy: Policy, *, member: Member) -> list[Allowance]:
             ]
             found.append(_allowance(limit, currency, max(shown, key=_sum, default=[])))
     return found
+
+
+def budgets_of(agent: Agent) -> list[Allowance]:
+    """Its mandate's limits, which count only what it spent itself, and then its team's budget."""
+    member, mandate = agent.member, active_mandate(agent.member)
+    own = allowances(policy_of(mandate), member=member, counts=partial(is_own, member)) if mandate else []
+    return own + (allowances(team_policy(agent.team), member=member, counts=spends) if agent.team else [])
 
 
 def _allowance(limit: Limit, currency: str, weights: list[Weight]) -> Allowance:

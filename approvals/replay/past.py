@@ -98,7 +98,7 @@ class _Course:
             sentence=sentence_of(self.action),
             url=self.action.get_absolute_url(),
             requester=self.action.requester.name,
-            failed_checks=ruling.failed_checks,
+            failed_checks=[*ruling.failed_checks, *ruling.of_the_mandate],
             unusual=ruling.unusual,
             replaces=ruling.replaces,
             decision=Decision(ruling.decision),

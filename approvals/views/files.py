@@ -25,6 +25,7 @@ _ONE_FILE = {"type": "object", "properties": {"file": {"type": "string", "format
 
 class Files(ShopAPIView):
     needs = Permission.ASK
+    is_open_to_agents = True
     parser_classes = [MultiPartParser]
 
     @extend_schema(

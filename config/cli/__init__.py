@@ -2,7 +2,7 @@
 
 import click
 
-from config.cli import evaluating, offline, records, servers
+from config.cli import clients, doctor, evaluating, offline, people, records, servers
 
 
 @click.group(
@@ -15,6 +15,9 @@ from config.cli import evaluating, offline, records, servers
         offline.policy,
         offline.audit,
         evaluating.evaluate,
+        *clients.COMMANDS,
+        *doctor.COMMANDS,
+        *people.COMMANDS,
     ]
 )
 @click.version_option(package_name="tillguard")

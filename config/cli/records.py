@@ -1,17 +1,13 @@
-"""The host's commands on an installation's database. Django is imported only once the data folder is known."""
+"""The host's commands on an installation's database."""
 
-import os
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from uuid import UUID
 
 import click
 
+from config.cli.installation import installation
 from config.cli.options import data_dir
-from config.keys import MissingKey
-from config.startup import start_django
 
 _RECONCILE_PATIENCE_SECONDS = 30
 
@@ -24,23 +20,46 @@ def token() -> None:
 @token.command()
 @data_dir
 @click.option("--shop", "slug", required=True, metavar="SLUG")
-@click.option("--user", "email", required=True, metavar="EMAIL")
-def create(data_dir: Path, slug: str, email: str) -> None:
-    """Print a new token that has all of a member's powers."""
-    with _installation(data_dir):
-        from audit.chain import system
-        from merchants.models import Member, Shop
-        from merchants.services import create_token
+@click.option("--user", "email", metavar="EMAIL", help="A member. The token has all their powers.")
+@click.option("--agent", "name", metavar="NAME", help="An agent, which is created when new.")
+@click.option("--mandate", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Becomes the agent's.")
+def create(data_dir: Path, slug: str, email: str | None, name: str | None, mandate: Path | None) -> None:
+    """Print a new token for a member or an agent."""
+    if (email is None) == (name is None) or (mandate and name is None):
+        raise click.UsageError("Give either --user, or --agent with an optional --mandate.")
+    with installation(data_dir):
+        from approvals.catalogue import VOCABULARY
+        from audit import chain
+        from merchants.agents import agent_named, create_agent
+        from merchants.errors import Refused
+        from merchants.models import Shop
+        from merchants.selectors import people
         from merchants.tenancy import in_shop
+        from merchants.tokens import create_token
+        from policy.document import InvalidPolicy, decode
+        from policy.services import set_mandate
 
-        shop = Shop.objects.filter(pk=slug).first()
+        shop, host = Shop.objects.filter(pk=slug).first(), chain.system("host")
         if shop is None:
             raise click.ClickException(f"There is no shop “{slug}”.")
-        with in_shop(shop):
-            member = Member.objects.filter(user__email=email.strip().lower(), is_active=True).first()
-            if member is None:
-                raise click.ClickException(f"{email} is not a member of {slug}.")
-            click.echo(create_token(member=member, actor=system("host")))
+        try:
+            with in_shop(shop), chain.locked(slug):
+                if name is None:
+                    member = people().filter(user__email=(email or "").strip().lower(), is_active=True).first()
+                    if member is None:
+                        raise click.ClickException(f"{email} is not a member of {slug}.")
+                else:
+                    agent = agent_named(name) or create_agent(shop=shop, name=name, actor=host)
+                    member = agent.member
+                    if mandate:
+                        set_mandate(agent=agent, source=decode(mandate.read_bytes()), vocabulary=VOCABULARY, actor=host)
+                secret = create_token(member=member, actor=host)
+        except InvalidPolicy as error:
+            lines = (f"{mandate}:{problem.line}: {problem.message}" for problem in error.problems)
+            raise click.ClickException("\n".join(["The mandate has mistakes.", *lines])) from None
+        except Refused as refusal:
+            raise click.ClickException(str(refusal.message)) from None
+        click.echo(secret)
 
 
 @click.command()
@@ -48,7 +67,7 @@ def create(data_dir: Path, slug: str, email: str) -> None:
 @data_dir
 def reconcile(action_id: UUID, data_dir: Path) -> None:
     """Have the running executor check an action with PayPal. It only reads."""
-    with _installation(data_dir):
+    with installation(data_dir):
         from django_scopes import scopes_disabled
 
         from approvals import jobs, states
@@ -73,21 +92,3 @@ def reconcile(action_id: UUID, data_dir: Path) -> None:
         click.echo(f"{found.summary}\nstate: {found.state.value}\npaypal_id: {found.paypal_id or 'none'}")
         if found.notice:
             click.echo(found.notice.message)
-
-
-@contextmanager
-def _installation(data_dir: Path) -> Iterator[None]:
-    if not os.environ.get("DATABASE_URL") and not (data_dir / "tillguard.sqlite3").exists():
-        raise click.ClickException(f"There is no database in {data_dir}. Start Tillguard first, or give --data-dir.")
-    # The planner's keys are the fewest that can enqueue a job.
-    os.environ.update(TILLGUARD_DATA_DIR=str(data_dir), TILLGUARD_ROLE="planner")
-    try:
-        start_django()
-    except MissingKey as error:
-        raise click.ClickException(str(error)) from None
-    from django.db import Error
-
-    try:
-        yield
-    except Error as error:
-        raise click.ClickException(f"The database is not ready: {error}") from None

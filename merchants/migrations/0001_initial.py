@@ -51,7 +51,14 @@ class Migration(migrations.Migration):
                 (
                     "role",
                     models.CharField(
-                        choices=[("clerk", "Clerk"), ("manager", "Manager"), ("owner", "Owner")], max_length=16
+                        choices=[
+                            ("clerk", "Clerk"),
+                            ("manager", "Manager"),
+                            ("owner", "Owner"),
+                            ("accountant", "Accountant"),
+                            ("agent", "Agent"),
+                        ],
+                        max_length=16,
                     ),
                 ),
                 ("is_active", models.BooleanField(default=True)),
@@ -154,11 +161,36 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Team",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100)),
+                ("budget_minor", models.BigIntegerField()),
+                ("currency", models.CharField(max_length=3)),
+                (
+                    "period",
+                    models.CharField(
+                        choices=[("day", "A day"), ("week", "A week"), ("month", "A month")], max_length=8
+                    ),
+                ),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Token",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("hash", models.CharField(max_length=64, unique=True)),
+                ("label", models.CharField(blank=True, max_length=100)),
+                ("is_limited", models.BooleanField(default=False)),
+                ("full_until", models.DateTimeField(null=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("revoked_at", models.DateTimeField(null=True)),
                 (
                     "member",
                     models.ForeignKey(
@@ -169,6 +201,47 @@ class Migration(migrations.Migration):
                     "shop",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Agent",
+            fields=[
+                (
+                    "member",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="agent",
+                        serialize=False,
+                        to="merchants.member",
+                    ),
+                ),
+                ("is_paused", models.BooleanField(default=False)),
+                ("sees_third_party", models.BooleanField(default=False)),
+                (
+                    "run_by",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.member"
+                    ),
+                ),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+                (
+                    "team",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="agents",
+                        to="merchants.team",
                     ),
                 ),
             ],
@@ -195,7 +268,8 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="member",
             constraint=models.CheckConstraint(
-                condition=models.Q(("role__in", ["clerk", "manager", "owner"])), name="role_is_known"
+                condition=models.Q(("role__in", ["clerk", "manager", "owner", "accountant", "agent"])),
+                name="role_is_known",
             ),
         ),
         migrations.AddIndex(
@@ -205,5 +279,15 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="job",
             constraint=models.UniqueConstraint(fields=("shop", "function", "subject"), name="one_job_per_subject"),
+        ),
+        migrations.AddConstraint(
+            model_name="team",
+            constraint=models.UniqueConstraint(fields=("shop", "name"), name="team_name_is_unique_per_shop"),
+        ),
+        migrations.AddConstraint(
+            model_name="team",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("budget_minor__gte", 0)), name="team_budget_is_not_negative"
+            ),
         ),
     ]

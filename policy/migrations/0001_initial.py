@@ -19,6 +19,12 @@ class Migration(migrations.Migration):
                 ("restores", models.PositiveIntegerField(null=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
+                    "agent",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.agent"
+                    ),
+                ),
+                (
                     "author",
                     models.ForeignKey(
                         null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.member"
@@ -94,6 +100,12 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="policyversion",
-            constraint=models.UniqueConstraint(fields=("shop", "number"), name="policy_number_is_unique_per_shop"),
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("agent", None)), fields=("shop", "number"), name="policy_number_is_unique_per_shop"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="policyversion",
+            constraint=models.UniqueConstraint(fields=("agent", "number"), name="mandate_number_is_unique_per_agent"),
         ),
     ]

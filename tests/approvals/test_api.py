@@ -103,7 +103,7 @@ def test_a_browsers_session_is_no_token(candles):
 
 
 def test_actions_are_listed_newest_first_a_page_at_a_time(candles, monkeypatch):
-    monkeypatch.setattr("approvals.api.PAGE_SIZE", 2)
+    monkeypatch.setattr("approvals.api.actions.PAGE_SIZE", 2)
     capture_id = candles.sale()
     ids = [candles.clerk.refund(capture_id, amount)["id"] for amount in ("60", "61", "999", "62")]
 

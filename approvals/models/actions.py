@@ -66,6 +66,9 @@ class Action(ShopOwned):
     checks = models.JSONField(default=dict)  # Whether each passed, by its code.
     warnings = models.JSONField(default=list)
     policy_version = models.ForeignKey(PolicyVersion, on_delete=models.PROTECT, related_name="+")
+    mandate_version = models.ForeignKey(PolicyVersion, on_delete=models.PROTECT, null=True, related_name="+")
+    # Whoever runs the agent that asked, where they count as the requester and so may not approve.
+    stands_for = models.ForeignKey(Member, on_delete=models.PROTECT, null=True, related_name="+")
     approver_role = models.CharField(max_length=16, default="manager")
     approvals_needed = models.PositiveSmallIntegerField(default=0)
     observations = models.JSONField(default=list)  # What it knew of PayPal's side.
@@ -75,6 +78,7 @@ class Action(ShopOwned):
     # Where it stands.
     state = models.CharField(max_length=32, choices=State, default=State.CHECKING)
     moved_at = models.DateTimeField(default=timezone.now)
+    moved_seq = models.PositiveBigIntegerField(default=0)  # The log's entry for its latest move, which orders the feed.
     expires_at = models.DateTimeField()
     claim = models.UUIDField(null=True)  # Fences off a worker that lost its lease.
     notice = models.JSONField(null=True)  # {"code", "message"}: what the executor has to say about this state.
@@ -92,6 +96,7 @@ class Action(ShopOwned):
         ]
         indexes = [
             models.Index(fields=["shop", "-created_at"], name="action_by_time"),
+            models.Index(fields=["requester", "moved_seq"], name="action_by_move"),
             models.Index(fields=["state", "shop"], name="action_by_state"),
             models.Index(fields=["shop", "paypal_id"], name="action_by_paypal_id"),
             models.Index(fields=["moved_at"], condition=models.Q(settled_by_hand=True), name="action_settled_by_hand"),
@@ -104,6 +109,11 @@ class Action(ShopOwned):
     def reference(self) -> str:
         """Every key sent to PayPal for this action."""
         return str(self.pk)
+
+    @property
+    def versions(self) -> list[PolicyVersion]:
+        """Those that it was last judged under."""
+        return [self.policy_version, *filter(None, [self.mandate_version])]
 
     @property
     def waits_for_a_person(self) -> bool:
@@ -161,6 +171,8 @@ class Ruling(ShopOwned):
     time_zone = models.CharField(max_length=64)
     items = models.JSONField()  # [{"amount", "facts"}]
     failed_checks = models.JSONField()  # As reasons.
+    of_the_policy = models.JSONField(default=list)  # Its reasons.
+    of_the_mandate = models.JSONField(default=list)  # Its reasons, and those of the team's budget.
     unusual = models.JSONField()  # What the anomaly signal says, or would if it were on.
     replaces = models.JSONField(default=list)  # The ids of the actions that were left out of the limits.
     decision = models.CharField(max_length=16)
@@ -213,24 +225,3 @@ class Dispatch(ShopOwned):
     was_refused = models.BooleanField(default=False)  # The last send was, so another would be too.
     is_held = models.BooleanField(default=False)  # Only a person may have it sent again.
     resend_asked = models.BooleanField(default=False)
-
-
-class Upload(ShopOwned):
-    """A file for a request. Terms name it by its digest, which every read of its bytes checks, so it cannot change."""
-
-    LONGEST_NAME = 100
-    TOO_MANY_BYTES = 10_000_000
-
-    uploader = models.ForeignKey(Member, on_delete=models.PROTECT, related_name="+")
-    name = models.CharField(max_length=LONGEST_NAME)  # The first that it came under.
-    sha256 = models.CharField(max_length=64)
-    content_type = models.CharField(max_length=32)
-    size = models.PositiveIntegerField()
-    created_at = models.DateTimeField(default=timezone.now)
-    content = models.BinaryField()
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["shop", "sha256"], name="one_upload_per_digest")]
-
-    def get_absolute_url(self) -> str:
-        return reverse("file", args=[self.shop_id, self.sha256])

@@ -1,0 +1,1 @@
+"""What agents' purchases need beyond an action."""

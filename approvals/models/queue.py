@@ -1,0 +1,1 @@
+"""What people say and attach while a request waits."""

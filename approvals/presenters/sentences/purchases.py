@@ -1,0 +1,3 @@
+from django_stubs_ext import StrOrPromise
+
+SENTENCES: dict[str, StrOrPromise] = {}

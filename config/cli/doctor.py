@@ -1,0 +1,5 @@
+"""Checking an installation."""
+
+import click
+
+COMMANDS: list[click.Command] = []

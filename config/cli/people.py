@@ -1,0 +1,5 @@
+"""The host's commands on people."""
+
+import click
+
+COMMANDS: list[click.Command] = []

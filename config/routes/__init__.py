@@ -1,0 +1,21 @@
+"""Every route but the probes and the webhook, in a file for each area."""
+
+from config.routes import (
+    agents,
+    alerts,
+    back_office,
+    chat,
+    entrance,
+    log,
+    people,
+    policy,
+    purchases,
+    queue,
+    reports,
+    setup,
+)
+
+AREAS = [
+    area.ROUTES
+    for area in (agents, alerts, back_office, chat, entrance, log, people, policy, purchases, queue, reports, setup)
+]

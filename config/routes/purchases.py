@@ -1,0 +1,5 @@
+"""Wallets, tasks and undoing a purchase."""
+
+from config.routes.base import Routes
+
+ROUTES = Routes()

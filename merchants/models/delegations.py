@@ -1,0 +1,1 @@
+"""Approvers who stand in for others."""

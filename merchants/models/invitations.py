@@ -1,0 +1,1 @@
+"""Ways into a shop for people who are not signed in."""
