@@ -1,0 +1,1 @@
+"""The MCP server: a thin client of the HTTP API, which needs no Django."""
