@@ -3,6 +3,7 @@
 import time
 from urllib.parse import urlencode
 
+from allauth.mfa.models import Authenticator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -19,3 +20,7 @@ def ask_again(request: HttpRequest) -> HttpResponse | None:
     if not has_password or any(time.time() - one["at"] < LASTS_SECONDS for one in given):
         return None
     return redirect(f"{reverse('account_reauthenticate')}?{urlencode({'next': request.get_full_path()})}")
+
+
+def has_second_factor(user: User) -> bool:
+    return Authenticator.objects.filter(user=user, type=Authenticator.Type.TOTP).exists()
