@@ -80,7 +80,7 @@ class ShopAPIView(APIView):
             self._context.enter_context(translation.override(self.member.language))
         with logging_refusals(self.member, operation=self.needs.value):
             if self.member.is_paused:
-                raise NotAllowed("paused", _("An owner has paused this agent."))
+                raise NotAllowed("paused", _("This agent is paused. An owner can resume it."))
             if self.member.is_agent and not self.is_open_to_agents:
                 raise NotAllowed("forbidden", _("An agent may not do this. A person has to."))
             self.member.require(self.needs)

@@ -1,0 +1,31 @@
+"""What is left of an agent's or a team's budgets, as meters."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from approvals.catalogue import VOCABULARY
+from approvals.decisions.mandates import TEAM_BUDGET
+from approvals.replay.allowances import Allowance
+from merchants.money import Money
+from policy import plain
+
+
+@dataclass(frozen=True, kw_only=True)
+class Meter:
+    sentence: str  # Blank for a team's budget.
+    left: str
+    allowed: str
+    value: int
+    most: int
+    frees_at: datetime | None
+
+
+def meter_of(allowance: Allowance) -> Meter:
+    amounts, limit = (allowance.left, allowance.allowed), allowance.limit
+    left, allowed = (one.display() if isinstance(one, Money) else str(one) for one in amounts)
+    value, most = (one.minor if isinstance(one, Money) else one for one in amounts)
+    is_the_teams = limit.id == TEAM_BUDGET and any(condition.fact == "team" for condition in limit.when)
+    sentence = "" if is_the_teams else plain.sentence(limit, VOCABULARY)
+    return Meter(
+        sentence=sentence, left=left, allowed=allowed, value=value, most=most or 1, frees_at=allowance.frees_at
+    )
