@@ -12,11 +12,13 @@ from approvals.catalogue.terms import essence
 from approvals.models import Action
 from merchants.models import Member
 from merchants.tenancy import ShopOwned
+from paypal_gateway.models import Connection
 
 
 class Conversation(ShopOwned):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     member = models.ForeignKey(Member, on_delete=models.PROTECT, related_name="+")
+    connection = models.ForeignKey(Connection, on_delete=models.PROTECT, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 
 

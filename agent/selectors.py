@@ -8,6 +8,12 @@ from django.utils.translation import gettext as _
 from agent.models import Conversation, Turn
 from merchants.errors import NotFound
 from merchants.models import Member
+from paypal_gateway.connections import in_this_environment
+
+
+def conversations(member: Member) -> QuerySet[Conversation]:
+    """Each stays in the PayPal environment that it began in, with the records that it names."""
+    return Conversation.objects.filter(in_this_environment(), member=member)
 
 
 def turns() -> QuerySet[Turn]:
@@ -15,14 +21,14 @@ def turns() -> QuerySet[Turn]:
 
 
 def turn_of(member: Member, turn_id: UUID) -> Turn:
-    turn = turns().filter(pk=turn_id, conversation__member=member).first()
+    turn = turns().filter(pk=turn_id, conversation__in=conversations(member)).first()
     if turn is None:
         raise NotFound("not_found", _("There is no such turn."))
     return turn
 
 
 def conversation_of(member: Member, conversation_id: UUID) -> Conversation:
-    conversation = Conversation.objects.filter(pk=conversation_id, member=member).first()
+    conversation = conversations(member).filter(pk=conversation_id).first()
     if conversation is None:
         raise NotFound("not_found", _("There is no such conversation."))
     return conversation

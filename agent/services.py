@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from agent import jobs
 from agent.models import Conversation, Turn
-from agent.selectors import conversation_of
+from agent.selectors import conversation_of, turn_of
 from audit import chain
 from merchants.errors import Conflict, invalid_field
 from merchants.jobs.scheduling import schedule
@@ -36,7 +36,6 @@ def start_turn(
     with logging_refusals(member, operation="chat"):
         member.require(Permission.ASK)
         _check_texts(message=message, customer_text=customer_text)
-    active_connection()
     message = _with_plain_line_ends(message)
     fragments = [_with_plain_line_ends(fragment) for fragment in pasted if fragment.strip() and is_storable(fragment)]
     # A paste that was edited afterwards cannot be told from the rest, so all of the message counts as pasted.
@@ -44,12 +43,13 @@ def start_turn(
         fragments = [message]
     turn_id = turn_id or uuid4()
     with chain.locked(member.shop_id):
-        if repeated := Turn.objects.filter(pk=turn_id, conversation__member=member).first():
-            return repeated
+        connection = active_connection()
+        if Turn.objects.filter(pk=turn_id, conversation__member=member).exists():
+            return turn_of(member, turn_id)
         conversation = (
             conversation_of(member, conversation_id)
             if conversation_id
-            else Conversation.objects.create(shop_id=member.shop_id, member=member)
+            else Conversation.objects.create(shop_id=member.shop_id, member=member, connection=connection)
         )
         last = conversation.turns.order_by("number").last()
         if last and last.number >= MAX_TURNS:

@@ -11,6 +11,7 @@ from approvals.models import Action, Channel
 from approvals.states import State
 from merchants.errors import NotFound
 from merchants.models import Member
+from paypal_gateway.connections import in_this_environment
 
 # Longer than this with no person to wait for, and something is wrong.
 SLOW_AFTER = timedelta(minutes=5)
@@ -18,6 +19,12 @@ LONG_PENDING_AFTER = timedelta(hours=1)
 
 
 def actions() -> QuerySet[Action]:
+    """Those of the environment that the shop is in, which are all that a page or the API may show."""
+    return every_action().filter(in_this_environment())
+
+
+def every_action() -> QuerySet[Action]:
+    """For workers, which follow what was sent whichever environment the shop has moved on to."""
     return Action.objects.select_related(
         "shop",
         "connection",
@@ -31,7 +38,7 @@ def actions() -> QuerySet[Action]:
 
 def fresh(action_id: UUID | str) -> Action:
     """Another shop's action is not found, just like one that does not exist."""
-    return _one_of(actions(), action_id)
+    return _one_of(every_action(), action_id)
 
 
 def _one_of(among: QuerySet[Action], action_id: UUID | str) -> Action:
@@ -47,7 +54,12 @@ def visible_to(member: Member) -> QuerySet[Action]:
 
 
 def seen_by(member: Member, action_id: UUID) -> Action:
-    return _one_of(visible_to(member), action_id)
+    try:
+        return _one_of(visible_to(member), action_id)
+    except NotFound:
+        if member.is_agent or not every_action().filter(pk=action_id).exists():
+            raise
+    raise NotFound("other_environment", _("This request belongs to a PayPal environment that the shop has left."))
 
 
 def newest_first(*, member: Member, after: Action | None) -> QuerySet[Action]:

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from approvals.models import Movement
 from merchants.money import Money
-from paypal_gateway.connections import active_connection
+from paypal_gateway.connections import current_connection
 from paypal_gateway.models import Payment, Refund
 from policy.presetting import History
 
@@ -19,13 +19,13 @@ _ENOUGH = 5
 
 
 def usual_currency() -> str | None:
-    sales = Payment.objects.filter(connection=active_connection(), status__in=Payment.PAID)
+    sales = Payment.objects.filter(connection=current_connection(), status__in=Payment.PAID)
     counted = sales.values("currency").annotate(sales=Count("pk")).order_by("-sales", "currency")
     return counted.values_list("currency", flat=True).first()
 
 
 def history_in(currency: str) -> History:
-    since, theirs = timezone.now() - _PERIOD, {"connection": active_connection(), "currency": currency}
+    since, theirs = timezone.now() - _PERIOD, {"connection": current_connection(), "currency": currency}
     sold = Payment.objects.filter(**theirs, created_at__gte=since, status__in=Payment.PAID)
     refunded = Refund.objects.filter(**theirs, created_at__gte=since).exclude(status__in=Refund.VOID)
     paid = Movement.objects.filter(**theirs, sent_at__gte=since, effect="payout", state=Movement.State.SENT)

@@ -27,7 +27,7 @@ class Status:
 
     @property
     def version(self) -> str:
-        return version_of(self)
+        return f"{self.environment or 'none'}.{version_of(self)}"
 
 
 def status_for(member: Member) -> Status:

@@ -32,6 +32,7 @@ _HOSTS: dict[str, str] = {
 class _AccessToken:
     value: str
     renew_at: float
+    scopes: frozenset[str]
 
 
 _tokens: dict[tuple[str, str], _AccessToken] = {}
@@ -87,6 +88,11 @@ class PayPal:
             token = _tokens[self._token_key] = self._new_token()
         return token.value
 
+    def scopes(self) -> frozenset[str]:
+        """Signs in afresh, so it also shows whether the secret is still good."""
+        token = _tokens[self._token_key] = self._new_token()
+        return token.scopes
+
     @property
     def _token_key(self) -> tuple[str, str]:
         return base_url(self.connection.environment), self.connection.sealed_secret
@@ -95,7 +101,8 @@ class PayPal:
         credentials = (self.connection.client_id, open_secret(self.connection))
         try:
             answer = self._call("POST", "/v1/oauth2/token", auth=credentials, data={"grant_type": "client_credentials"})
-            return _AccessToken(answer["access_token"], time.time() + int(answer["expires_in"]) - _RENEW_EARLY_SECONDS)
+            renew_at = time.time() + int(answer["expires_in"]) - _RENEW_EARLY_SECONDS
+            return _AccessToken(answer["access_token"], renew_at, frozenset(str(answer.get("scope", "")).split()))
         except errors.Unanswered as error:
             raise errors.NotSignedIn(status=error.status, retry_after=error.retry_after) from error
         except errors.Rejected as error:

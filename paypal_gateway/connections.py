@@ -1,6 +1,7 @@
 """Connecting a shop to PayPal. Its secret is sealed so that only the executor can open it."""
 
 from django.conf import settings
+from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 from nacl.exceptions import CryptoError
 from nacl.public import PrivateKey, PublicKey, SealedBox
@@ -8,38 +9,66 @@ from nacl.public import PrivateKey, PublicKey, SealedBox
 from audit import chain
 from audit.chain import Actor
 from merchants.errors import Conflict, NotAllowed
+from merchants.jobs.scheduling import schedule
 from merchants.models import Shop
 from merchants.wording import render
 from paypal_gateway import phrases
 from paypal_gateway.errors import SecretUnreadable
 from paypal_gateway.models import Connection, Environment
-from paypal_gateway.sync import start
+from paypal_gateway.sync.scheduling import REGISTER, start
 
 
 def connect(
     *, shop: Shop, environment: Environment, client_id: str, secret: str, actor: Actor, sync: bool = True
 ) -> Connection:
     """Without `sync` there is no back-fill, polling or webhook until an executor next starts."""
-    if environment == Environment.LIVE and not settings.ALLOW_LIVE:
-        raise NotAllowed("live_refused", render(phrases.LIVE_REFUSED()))
-    sealed = SealedBox(PublicKey(settings.KEYS["seal_public"])).encrypt(secret.encode())
-    with chain.locked(shop.pk):
-        Connection.objects.filter(is_active=True).update(is_active=False)
-        connection = Connection.objects.create(
-            shop=shop, environment=environment, client_id=client_id, sealed_secret=sealed.hex()
-        )
-        data = {"connection": connection.pk, "environment": environment.value}
-        chain.record(shop.pk, "connection.made", actor=actor, data=data)
+    require_allowed(environment)
+    connection = Connection(shop=shop, environment=environment, client_id=client_id, sealed_secret=seal(secret))
+    activate(connection, actor=actor, sync=sync)
+    return connection
+
+
+def activate(connection: Connection, *, actor: Actor, sync: bool = True) -> None:
+    """Make a new or an earlier connection the shop's own. The one that it replaces keeps its records."""
+    with chain.locked(connection.shop_id):
+        if retired := current_connection():
+            Connection.objects.filter(pk=retired.pk).update(is_active=False)
+            if retired.webhook_id:
+                schedule(REGISTER, shop_id=retired.shop_id, subject=str(retired.pk))
+        connection.is_active = True
+        connection.save()
+        data = {"connection": connection.pk, "environment": str(connection.environment)}
+        chain.record(connection.shop_id, "connection.made", actor=actor, data=data)
         if sync:
             start(connection)
-    return connection
+
+
+def require_allowed(environment: str) -> None:
+    if environment == Environment.LIVE and not settings.ALLOW_LIVE:
+        raise NotAllowed("live_refused", render(phrases.LIVE_REFUSED()))
+
+
+def current_connection() -> Connection | None:
+    return Connection.objects.filter(is_active=True).first()
+
+
+def in_this_environment() -> Exists:
+    """A filter for rows with a `connection`: those of the environment that their shop is in now."""
+    active = Connection.objects.filter(shop=OuterRef("shop"), is_active=True)
+    return ~Exists(active.exclude(environment=OuterRef("connection__environment")))
 
 
 def active_connection() -> Connection:
-    connection = Connection.objects.filter(is_active=True).first()
+    connection = current_connection()
     if connection is None:
         raise Conflict("not_connected", _("This shop is not connected to PayPal yet. An owner can connect it."))
     return connection
+
+
+def seal(secret: str) -> str:
+    """The executor seals too: it makes a practice account's secret."""
+    public = settings.KEYS.get("seal_public") or bytes(PrivateKey(settings.KEYS["seal"]).public_key)
+    return SealedBox(PublicKey(public)).encrypt(secret.encode()).hex()
 
 
 def open_secret(connection: Connection) -> str:

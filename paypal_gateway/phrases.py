@@ -109,3 +109,32 @@ REJECTED = phrase(
 WRONG_FILE = phrase(
     "paypal.wrong_file", _("A file is missing or is not the one that was approved, so nothing was sent. Ask again.")
 )
+
+KEYS_REFUSED = phrase(
+    "connection.keys_refused",
+    _(
+        "PayPal does not accept this client id and secret. Copy both again from one app, "
+        "and check that the dashboard's Sandbox and Live switch matches your choice here."
+    ),
+)
+KEYS_ARE_FOR_SANDBOX = phrase(
+    "connection.keys_are_for_sandbox",
+    _("These keys belong to a sandbox app. Choose Sandbox here, or switch PayPal's dashboard to Live and copy those."),
+)
+OUT_OF_REACH = phrase(
+    "connection.out_of_reach",
+    _("This server got no answer from PayPal. Try again. If it lasts, tell whoever runs the server."),
+)
+NO_SIMULATOR = phrase(
+    "connection.no_simulator", _("The simulator is not answering. Whoever runs the server can start it.")
+)
+APP_TAKEN = phrase(
+    "connection.app_taken",
+    _("Another shop here uses this PayPal app. Limits are counted per shop, so each shop needs an app of its own."),
+)
+STILL_SENDING = phrase(
+    "connection.still_sending",
+    _("A request is under way, or its outcome is not known yet. Let it end or settle it under Attention, then retry."),
+)
+TRIAL_LAPSED = phrase("connection.trial_lapsed", _("The test could not be made in time. Try again."))
+CONNECTION_MADE = phrase("news.connection_made", _("Another owner changed the shop's connection to PayPal."))

@@ -72,12 +72,12 @@ def reconcile(action_id: UUID, data_dir: Path) -> None:
 
         from approvals import jobs, states
         from approvals.documents import action_document
-        from approvals.selectors import actions, fresh
+        from approvals.selectors import every_action, fresh
         from merchants.jobs.scheduling import is_scheduled, schedule
         from merchants.tenancy import in_shop
 
         with scopes_disabled():
-            action = actions().filter(pk=action_id).first()
+            action = every_action().filter(pk=action_id).first()
         if action is None:
             raise click.ClickException("There is no such action.")
         with in_shop(action.shop):

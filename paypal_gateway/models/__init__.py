@@ -2,14 +2,18 @@
 
 from paypal_gateway.models.balances import AccountBalance
 from paypal_gateway.models.base import MaybePriced, Mirrored, Priced, Referenced
+from paypal_gateway.models.books import BalanceReading, Book, BookSource, Transaction
 from paypal_gateway.models.connections import (
     MOCK_WEBHOOK_ID,
     Connection,
     Cursor,
     Environment,
     Event,
+    Feature,
     Feed,
     HeldDelivery,
+    Trial,
+    WebStore,
     new_webhook_key,
 )
 from paypal_gateway.models.disputes import Dispute, DisputeAction
@@ -22,12 +26,16 @@ from paypal_gateway.models.subscriptions import Plan, Product, Subscription
 __all__ = [
     "MOCK_WEBHOOK_ID",
     "AccountBalance",
+    "BalanceReading",
+    "Book",
+    "BookSource",
     "Connection",
     "Cursor",
     "Dispute",
     "DisputeAction",
     "Environment",
     "Event",
+    "Feature",
     "Feed",
     "HeldDelivery",
     "Invoice",
@@ -45,5 +53,8 @@ __all__ = [
     "SearchTerm",
     "Shipment",
     "Subscription",
+    "Transaction",
+    "Trial",
+    "WebStore",
     "new_webhook_key",
 ]

@@ -5,6 +5,7 @@ import secrets
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from merchants.models import Member
 from merchants.tenancy import ShopOwned
 
 # PayPal signs mock events for this id, and any developer can aim one at any address.
@@ -21,6 +22,27 @@ class Environment(models.TextChoices):
     LIVE = "live", _("Live")
 
 
+class Feature(models.TextChoices):
+    """What a PayPal app has only once its owner has enabled it."""
+
+    PAYOUTS = "payouts", _("Payouts")
+    DISPUTES = "disputes", _("Disputes")
+    TRANSACTION_SEARCH = "transaction_search", _("Transaction search")
+
+
+class WebStore(models.TextChoices):
+    WOOCOMMERCE = "woocommerce", "WooCommerce"
+    SHOPIFY = "shopify", "Shopify"
+    SALLA = "salla", "Salla"
+    ZID = "zid", "Zid"
+    WIX = "wix", "Wix"
+    MAGENTO = "magento", "Magento"
+    OPENCART = "opencart", "OpenCart"
+    PRESTASHOP = "prestashop", "PrestaShop"
+    OTHER = "other", _("Another web store")
+    NONE = "none", _("None: we send payment links and invoices")
+
+
 class Connection(ShopOwned):
     environment = models.CharField(max_length=16, choices=Environment)
     client_id = models.CharField(max_length=200)
@@ -29,6 +51,10 @@ class Connection(ShopOwned):
     can_read_disputes = models.BooleanField(default=True)
     webhook_key = models.CharField(max_length=64, unique=True, default=new_webhook_key)
     webhook_id = models.CharField(max_length=64, blank=True)  # PayPal's. Blank when we only poll.
+    web_store = models.CharField(max_length=16, choices=WebStore, blank=True)
+    features = models.JSONField(default=dict)  # Whether the app had each Feature at the last test.
+    tested_at = models.DateTimeField(null=True)
+    problem = models.JSONField(null=True)  # A message, when the last test failed.
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -40,6 +66,21 @@ class Connection(ShopOwned):
             ),
             models.CheckConstraint(condition=~models.Q(webhook_id=MOCK_WEBHOOK_ID), name="webhook_id_is_not_the_mock"),
         ]
+
+
+class Trial(ShopOwned):
+    """Credentials that wait for the executor's test. It is deleted when they pass, and keeps no secret if they fail."""
+
+    member = models.ForeignKey(Member, on_delete=models.PROTECT, related_name="+")
+    environment = models.CharField(max_length=16, choices=Environment)
+    client_id = models.CharField(max_length=200, blank=True)  # Blank for a practice account that is yet to be made.
+    sealed_secret = models.TextField(blank=True)
+    web_store = models.CharField(max_length=16, choices=WebStore, blank=True)
+    problem = models.JSONField(null=True)  # A message, once it has failed.
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["shop"], name="one_trial_per_shop")]
 
 
 class Feed(models.TextChoices):

@@ -45,9 +45,13 @@ def webhook_url(connection: Connection) -> str:
 
 def register(shop: Shop, subject: str) -> timedelta | None:
     connection = Connection.objects.get(pk=subject)
-    if not connection.is_active:
-        return None
     paypal, url = PayPal(connection), webhook_url(connection)
+    if not connection.is_active:
+        heirs = Connection.objects.filter(environment=connection.environment, client_id=connection.client_id)
+        if not heirs.filter(is_active=True).exists():
+            with suppress(Rejected):
+                _withdraw(paypal)
+        return None
     try:
         if not can_deliver_to(url, environment=connection.environment):
             _withdraw(paypal)

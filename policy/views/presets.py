@@ -18,7 +18,7 @@ from policy.views.bench import Bench, draft_page
 def presets(bench: Bench) -> HttpResponse:
     """First which one and in what currency, and then its amounts."""
     query, usual = bench.request.GET, usual_currency() or next(iter(bench.policy.currencies), "USD")
-    which = PresetForm(query if "preset" in query else None, initial={"currency": usual})
+    which = PresetForm(query if "preset" in query else None, initial={"currency": query.get("currency", usual)})
     if not which.is_valid():
         return bench.page(
             "presets", {"form": which, "presets": [(one.value, one.label, one.summary) for one in Preset]}
