@@ -1,10 +1,22 @@
 """Compares a cart with the instruction that it is meant to fulfil."""
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from merchants.text import fold
+from policy.signals.cart.instructions import Wish, read_instruction
+from policy.signals.cart.lexicon import lexicon
+from policy.signals.cart.quantities import adds_up, amount, asked, is_near
+from policy.signals.cart.stems import is_arabic, outline
+from policy.signals.cart.terms import Term
+from policy.signals.cart.titles import Title, read_title
+
+# Every item is held against every wish, so these bounds keep the time linear.
+_MOST_WISHES = 40
+_MOST_DETAILS = 12
+_DIGITS = re.compile(r"\d+")
 
 
 @dataclass(frozen=True)
@@ -15,7 +27,7 @@ class CartItem:
 
 @dataclass(frozen=True)
 class Mismatch:
-    """`position` is the item's index in the cart, from 0. `asked` is the quantity that the instruction gave."""
+    """`position` is the item's index, from 0. A wrong quantity without one is a thing that the cart lacks."""
 
     kind: Literal["other_thing", "wrong_quantity", "extra_item", "unclear"]
     position: int | None = None
@@ -23,12 +35,100 @@ class Mismatch:
 
 
 def mismatches(instruction: str, items: Sequence[CartItem]) -> list[Mismatch]:
-    wanted = _words(instruction) - {"order", "buy", "the", "a"}
-    if not wanted or not items:
+    """Empty when the cart holds what the instruction asks for, and nothing else."""
+    read = read_instruction(instruction)
+    wishes = [wish for wish in read if wish.head and not wish.is_refused]
+    refusals = [wish for wish in read if wish.is_refused]
+    if not wishes or not items or len(read) > _MOST_WISHES or any(len(one.details) > _MOST_DETAILS for one in read):
         return [Mismatch("unclear")]
-    strays = [position for position, item in enumerate(items) if not wanted & _words(item.name)]
-    return [Mismatch("other_thing" if len(strays) == len(items) else "extra_item", position) for position in strays]
+    titles = [read_title(item.name) for item in items]
+    answers: dict[int, list[int]] = defaultdict(list)
+    strays = []
+    for position, title in enumerate(titles):
+        answered = [] if any(_is_refused(title, wish) for wish in refusals) else _answered(title, wishes, answers)
+        for index in answered:
+            answers[index].append(position)
+        if not answered:
+            strays.append(position)
+    lacking = [wish for index, wish in enumerate(wishes) if index not in answers and _is_needed(wish)]
+    if not answers and not any(_are_comparable(wish, title) for wish in wishes for title in titles):
+        return [Mismatch("unclear")]
+    found = [Mismatch("other_thing" if lacking or not answers else "extra_item", position) for position in strays]
+    for index, positions in answers.items():
+        if not adds_up(wishes[index], [(titles[position], items[position].quantity) for position in positions]):
+            found.append(Mismatch("wrong_quantity", positions[0], asked(wishes[index])))
+    if not strays:
+        found += [Mismatch("wrong_quantity", None, asked(wish)) for wish in lacking]
+    return found
 
 
-def _words(text: str) -> set[str]:
-    return {word.removesuffix("s") for word in fold(text).split(" for ")[0].split(" with ")[0].split()}
+def _answered(title: Title, wishes: list[Wish], taken: dict[int, list[int]]) -> list[int]:
+    """The wish that each thing in the title answers, or none if one of them answers no wish."""
+    chosen = set()
+    for found in title.heads:
+        fitting = [index for index, wish in enumerate(wishes) if _is_same(wish, found) and _agrees(wish, title)]
+        if not fitting:
+            return []
+        chosen.add(max(fitting, key=lambda index: (_closeness(wishes[index], title), index not in taken)))
+    return sorted(chosen)
+
+
+def _closeness(wish: Wish, title: Title) -> int:
+    if wish.head and wish.head.role == "general":
+        return -1
+    return len(wish.modifiers & title.keys) + sum(detail.key in title.keys for detail in wish.details)
+
+
+def _is_same(wish: Wish, found: Term) -> bool:
+    if wish.head is None:
+        return False
+    if wish.head.role == "general":
+        return found.key in lexicon().sections[wish.head.group] or found.key == wish.head.key
+    broader = lexicon().broader
+    if broader.get(found.key) == wish.head.key or broader.get(wish.head.key) == found.key:
+        return True
+    # "Beans" is in no list, and is still the head of "coffee beans".
+    is_unlisted = "unknown" in (wish.head.role, found.role)
+    return wish.head.key == found.key or (is_unlisted and outline(wish.head.word) == outline(found.word))
+
+
+def _agrees(wish: Wish, title: Title) -> bool:
+    """False when both say which kind, colour, size or model, and differ. Silence is no disagreement."""
+    kinds = {key for key in wish.modifiers if (key,) in lexicon().phrases}
+    if kinds and title.modifiers and not kinds & title.keys:
+        return False
+    for group in {_group(detail) for detail in wish.details - {amount(wish)}}:
+        wanted = [detail for detail in wish.details if _group(detail) == group]
+        offered = [detail for detail in title.details if _group(detail) == group]
+        if offered and not any(_is_alike(one, other) for one in wanted for other in offered):
+            return False
+    return True
+
+
+def _group(detail: Term) -> str:
+    """Model codes are comparable when they differ only in their digits, like 26A and 58A."""
+    return detail.group or _DIGITS.sub("0", detail.key)
+
+
+def _is_alike(one: Term, other: Term) -> bool:
+    return is_near(one.value, other.value) if one.role == "measure" else one.key == other.key
+
+
+def _is_refused(title: Title, refusal: Wish) -> bool:
+    has_details = all(detail.key in title.keys for detail in refusal.details)
+    if refusal.head is None:
+        return bool(refusal.details) and has_details
+    return has_details and refusal.modifiers <= title.keys and any(_is_same(refusal, found) for found in title.heads)
+
+
+def _is_needed(wish: Wish) -> bool:
+    """Unknown words without a number may be no order at all: "thanks, Sam"."""
+    return not wish.is_optional and wish.head is not None and (wish.head.role == "thing" or wish.count is not None)
+
+
+def _are_comparable(wish: Wish, title: Title) -> bool:
+    """An unknown word cannot be held against a word of the other language."""
+    return wish.head is not None and any(
+        is_arabic(wish.head.word) == is_arabic(found.word) or "unknown" not in (wish.head.role, found.role)
+        for found in title.heads
+    )
