@@ -18,7 +18,13 @@ ROLE_KEYS = {
     "simulator": (),
 }
 # Secrets that the host supplies, and the one role that needs each.
-_HOST_SECRETS = {"TILLGUARD_LLM_API_KEY": "planner", "OPENAI_API_KEY": "planner", "TILLGUARD_EMAIL_URL": "executor"}
+_HOST_SECRETS = {
+    "TILLGUARD_LLM_API_KEY": "planner",
+    "OPENAI_API_KEY": "planner",
+    "TILLGUARD_EMAIL_URL": "executor",
+    "TILLGUARD_METRICS_TOKEN": "web",
+    "TILLGUARD_DEMO_PASSCODE": "web",
+}
 _NAMES = {name for names in ROLE_KEYS.values() for name in names}
 
 

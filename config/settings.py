@@ -30,8 +30,21 @@ LLM = ModelSettings.read(os.environ)
 DEBUG = False
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", urlsplit(PUBLIC_URL).hostname or ""]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = PUBLIC_URL.startswith("https://")
+if SECURE_SSL_REDIRECT:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+# Asking browsers to preload HSTS binds a whole domain for years, which only its owner may decide.
+SILENCED_SYSTEM_CHECKS = ["security.W021"]
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
+LARGEST_UPLOAD: int = 50 * 1024 * 1024  # A whole request. Each file has a smaller limit of its own.
+PROXY_HEADER: str = env.str("TILLGUARD_PROXY_HEADER", "")
+RATE_LIMIT: int = env.int("TILLGUARD_RATE_LIMIT", 600)
+METRICS_TOKEN: str = env.str("TILLGUARD_METRICS_TOKEN", "")
+DEMO_PASSCODE: str = env.str("TILLGUARD_DEMO_PASSCODE", "")
+DEMO_DAILY_CAP: int = env.int("TILLGUARD_DEMO_DAILY_CAP", 0)
 APPEND_SLASH = False
 
 INSTALLED_APPS = [
@@ -56,13 +69,17 @@ INSTALLED_APPS = [
     "drf_spectacular",
 ]
 MIDDLEWARE = [
+    "config.hardening.front.middleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "config.hardening.screening.middleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "config.hardening.rates.middleware",
+    "config.hardening.public_demo.middleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -162,7 +179,7 @@ SPECTACULAR_SETTINGS = {"TITLE": "Tillguard", "VERSION": "1", "OAS_VERSION": "3.
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": f"%(asctime)s {ROLE} %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {"json": {"()": "config.logs.JsonLines"}},
     "filters": {
         # Our 503s are answers, such as "not ready yet", and not faults.
         "no_503": {
@@ -170,7 +187,11 @@ LOGGING = {
             "callback": lambda record: getattr(record, "status_code", None) != 503,
         }
     },
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["no_503"]}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json", "filters": ["no_503"]}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}, "django.security.DisallowedHost": {"level": "CRITICAL"}},
+    "loggers": {
+        "config.hardening.front": {"level": "INFO" if env.bool("TILLGUARD_LOG_REQUESTS", False) else "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
+    },
 }

@@ -2,7 +2,6 @@ import io
 from collections.abc import Iterable
 from wsgiref.types import StartResponse, WSGIEnvironment
 
-from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
 from config.startup import prepare_environment
@@ -10,10 +9,12 @@ from config.startup import prepare_environment
 prepare_environment()
 _django = get_wsgi_application()
 
+from config.hardening.screening import largest_body  # noqa: E402
+
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
     # Django takes a chunked body for an empty one, which would drop the `terms_hash` of an approval unseen.
     if not environ.get("CONTENT_LENGTH") and environ["REQUEST_METHOD"] not in {"GET", "HEAD"}:
-        body = environ["wsgi.input"].read((settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0) + 1)
+        body = environ["wsgi.input"].read(largest_body(environ.get("CONTENT_TYPE", "")) + 1)
         environ |= {"wsgi.input": io.BytesIO(body), "CONTENT_LENGTH": str(len(body))}
     return _django(environ, start_response)

@@ -27,6 +27,8 @@ from merchants.text import storable
 from merchants.tokens import token_with
 
 Body = TypeVar("Body", bound=Strict)
+DEEPEST = 20
+_TOKEN = "tillguard.token"  # noqa: S105
 
 
 class ErrorDetails(BaseModel):
@@ -38,10 +40,18 @@ class Error(BaseModel):
     error: ErrorDetails
 
 
+def token_of(request: HttpRequest) -> Token | None:
+    """Looked up once for each request."""
+    if _TOKEN not in request.META:
+        scheme, _space, secret = request.headers.get("Authorization", "").partition(" ")
+        request.META[_TOKEN] = token_with(secret.strip()) if scheme.lower() == "bearer" else None
+    token: Token | None = request.META[_TOKEN]
+    return token
+
+
 class BearerToken(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[Any, Token]:
-        scheme, _space, secret = request.headers.get("Authorization", "").partition(" ")
-        token = token_with(secret.strip()) if scheme.lower() == "bearer" else None
+        token = token_of(request._request)
         if token is None:
             raise NotAuthenticated(_("Send a valid token, as in “Authorization: Bearer TOKEN”."))
         return token.member.user, token
@@ -123,9 +133,22 @@ class ShopAPIView(APIView):
 def parse_json(content: bytes) -> object:
     """Nothing at all is an empty object."""
     try:
-        return json.loads(content.decode("utf-8-sig").strip() or "{}", object_pairs_hook=_without_duplicates)
-    except (ValueError, RecursionError):
+        document = json.loads(content.decode("utf-8-sig").strip() or "{}", object_pairs_hook=_without_duplicates)
+    except ValueError:
         raise Invalid("invalid_json", _("The body is not valid JSON in UTF-8.")) from None
+    except RecursionError:
+        raise _too_deep() from None
+    level = [document]
+    for _depth in range(DEEPEST):
+        parents = (one.values() if isinstance(one, dict) else one for one in level if isinstance(one, dict | list))
+        level = [child for children in parents for child in children]
+    if any(isinstance(one, dict | list) for one in level):
+        raise _too_deep()
+    return document
+
+
+def _too_deep() -> Invalid:
+    return Invalid("invalid_json", _("The JSON is nested more than {count} levels deep.").format(count=DEEPEST))
 
 
 def answer(document: BaseModel, *, status: int = 200) -> Response:

@@ -11,6 +11,7 @@ import httpx
 from django.conf import settings
 
 from audit import chain
+from merchants import tallies
 from paypal_gateway import errors
 from paypal_gateway.answers import Json, linked_id, read_answer
 from paypal_gateway.connections import open_secret
@@ -131,5 +132,8 @@ class PayPal:
         try:
             response = http(environment).request(method, base_url(environment) + path, **options)
         except httpx.HTTPError as error:
+            tallies.add(f"{tallies.PAYPAL_ERRORS}none")
             raise errors.Unanswered from error
+        if response.is_error:
+            tallies.add(f"{tallies.PAYPAL_ERRORS}{response.status_code}")
         return read_answer(response)

@@ -1,39 +1,39 @@
 """The answers of last resort: a page for people, and the API's error body under /api/."""
 
 from django.http import HttpRequest, HttpResponse
-from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.csrf import requires_csrf_token
-from django_stubs_ext import StrOrPromise
 
+from config.hardening.refusing import refusal
 from merchants.models import User
-from merchants.rest import error_response
 from merchants.selectors import memberships
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     advice = _("The request could not be understood, so nothing was done.")
-    return _answer(request, 400, "bad_request", _("That did not come through properly"), advice)
+    return refusal(request, 400, "bad_request", _("That did not come through properly"), advice)
 
 
 @requires_csrf_token
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
     with translation.override(_readers_language(request)):
-        return _answer(request, 403, "forbidden", _("You cannot do this"), _("Your role does not allow it."))
+        return refusal(
+            request, 403, "forbidden", _("You cannot do this"), _("Your role does not allow it."), is_framed=True
+        )
 
 
 @requires_csrf_token
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     advice = _("There is nothing at this address, or it belongs to another shop.")
     with translation.override(_readers_language(request)):
-        return _answer(request, 404, "not_found", _("Not found"), advice)
+        return refusal(request, 404, "not_found", _("Not found"), advice, is_framed=True)
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     advice = _("Nothing was done. Go back, reload the page, and try again. This site needs cookies.")
     with translation.override(_readers_language(request)):
-        return _answer(request, 403, "forbidden", _("That page was out of date"), advice)
+        return refusal(request, 403, "forbidden", _("That page was out of date"), advice, is_framed=True)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
@@ -41,19 +41,10 @@ def server_error(request: HttpRequest) -> HttpResponse:
     # The database may be what failed, so only what is already known chooses the language.
     member = getattr(request, "member", None)
     with translation.override(member.language if member else translation.get_language()):
-        return _answer(request, 500, "server_error", _("Something went wrong"), advice)
+        return refusal(request, 500, "server_error", _("Something went wrong"), advice)
 
 
 def _readers_language(request: HttpRequest) -> str:
     user = getattr(request, "user", None)
     member = getattr(request, "member", None) or (memberships(user).first() if isinstance(user, User) else None)
     return member.language if member else translation.get_language()
-
-
-def _answer(request: HttpRequest, status: int, code: str, title: StrOrPromise, advice: StrOrPromise) -> HttpResponse:
-    if request.path.startswith("/api/"):
-        return error_response(status, code, str(advice))
-    # With the request, the page has a language switch. After a 400 or a 500 the request itself may be at fault.
-    context = {"status_code": status, "title": title, "advice": advice}
-    page = render_to_string("error.html", context, None if status in {400, 500} else request)
-    return HttpResponse(page, status=status, headers={"Content-Language": translation.get_language()})

@@ -1,0 +1,1 @@
+"""What every request meets before its view, and every response after it."""

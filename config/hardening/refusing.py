@@ -1,0 +1,19 @@
+"""Saying no, as a page for people and as the API's error body for programs."""
+
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.utils import translation
+from django_stubs_ext import StrOrPromise
+
+from merchants.rest import error_response
+
+
+def refusal(
+    request: HttpRequest, status: int, code: str, title: StrOrPromise, advice: StrOrPromise, *, is_framed: bool = False
+) -> HttpResponse:
+    """A framed page has a language switch, which needs a request that is itself sound."""
+    if request.path.startswith(("/api/", "/webhooks/")):
+        return error_response(status, code, str(advice))
+    context = {"status_code": status, "title": title, "advice": advice}
+    page = render_to_string("error.html", context, request if is_framed else None)
+    return HttpResponse(page, status=status, headers={"Content-Language": translation.get_language()})

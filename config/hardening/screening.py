@@ -1,0 +1,65 @@
+"""Refusing, before any work is done, a request that is from another site, too large, or not text."""
+
+from urllib.parse import unquote_to_bytes, urlsplit
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.utils.translation import gettext as _
+
+from config.hardening.front import Handler
+from config.hardening.refusing import refusal
+
+_MULTIPART = "multipart/form-data"
+
+
+def largest_body(content_type: str) -> int:
+    is_upload = content_type.lower().startswith(_MULTIPART)
+    return settings.LARGEST_UPLOAD if is_upload else settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0
+
+
+def middleware(get_response: Handler) -> Handler:
+    def handle(request: HttpRequest) -> HttpResponseBase:
+        return _foreign(request) or _too_large(request) or _not_text(request) or get_response(request)
+
+    return handle
+
+
+def _foreign(request: HttpRequest) -> HttpResponse | None:
+    """Browsers say where a request comes from. Programs say nothing, and pass."""
+    if request.method in {"GET", "HEAD", "OPTIONS"}:
+        return None
+    public, origin = urlsplit(settings.PUBLIC_URL), request.headers.get("Origin")
+    ours = {f"{request.scheme}://{request.get_host()}", f"{public.scheme}://{public.netloc}"}
+    site = request.headers.get("Sec-Fetch-Site")
+    if site == "same-origin" or (origin in ours if origin else site in {None, "none"}):
+        return None
+    advice = _("This request came from another site, so nothing was done.")
+    return refusal(request, 403, "foreign_origin", _("You cannot do this"), advice)
+
+
+def _too_large(request: HttpRequest) -> HttpResponse | None:
+    length, largest = str(request.META.get("CONTENT_LENGTH") or "0"), largest_body(request.content_type or "")
+    if not (length.isascii() and length.isdigit()):
+        return _unreadable(request)
+    if len(length) < 16 and int(length) <= largest:
+        return None
+    advice = _("This is larger than {count} MB, so nothing was done.").format(count=largest // 1024**2)
+    return refusal(request, 413, "too_large", _("That is too large"), advice)
+
+
+def _not_text(request: HttpRequest) -> HttpResponse | None:
+    """Django would swap such bytes for others unseen, and PostgreSQL cannot store a NUL."""
+    is_form = request.content_type == "application/x-www-form-urlencoded" and not request.path.startswith(
+        ("/api/", "/webhooks/")
+    )
+    try:
+        encoded = [request.META.get("QUERY_STRING", "").encode("latin-1"), request.body if is_form else b""]
+        texts = [request.path, *(unquote_to_bytes(one).decode() for one in encoded)]
+    except UnicodeError:
+        return _unreadable(request)
+    return _unreadable(request) if any("\0" in text for text in texts) else None
+
+
+def _unreadable(request: HttpRequest) -> HttpResponse:
+    advice = _("The request could not be understood, so nothing was done.")
+    return refusal(request, 400, "bad_request", _("That did not come through properly"), advice)
