@@ -1,0 +1,1 @@
+"""The demo's example agent. Read `buyer.py` to write your own; the rest is scenery."""
