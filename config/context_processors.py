@@ -15,6 +15,7 @@ def frame(request: HttpRequest) -> dict[str, Any]:
     """What surrounds a page. It is lazy, because a fragment has no frame."""
     context: dict[str, Any] = {
         "languages": settings.LANGUAGES,
+        "sign_up_is_open": settings.OPEN_SIGN_UP,
         "sample_members": SimpleLazyObject(sample_members) if settings.DEMO else [],
     }
     member: Member | None = getattr(request, "member", None)

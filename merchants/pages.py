@@ -1,19 +1,22 @@
 """What every page of a shop shares: sign-in, membership, the shop's scope and language, and refusals."""
 
+import secrets
 from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, cast
 
 from django.contrib.auth.views import redirect_to_login
+from django.core.cache import cache
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils import translation
 from django.utils.cache import add_never_cache_headers
+from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRefresh
 from django_htmx.middleware import HtmxDetails
 
 from audit.format import sha256
-from merchants.errors import Refused
+from merchants.errors import Conflict, Refused
 from merchants.models import Member, Shop, User
 from merchants.proof import ask_again
 from merchants.roles import Permission
@@ -22,6 +25,7 @@ from merchants.services import logging_refusals
 from merchants.tenancy import in_shop
 
 P = ParamSpec("P")
+_FORM_KEYS_LAST_SECONDS = 7 * 24 * 3600
 
 
 class ShopRequest(HttpRequest):
@@ -31,11 +35,12 @@ class ShopRequest(HttpRequest):
 
 
 def shop_page(
-    needs: Permission = Permission.READ, *, is_sensitive: bool = False
+    needs: Permission = Permission.READ, *, is_sensitive: bool = False, is_sensitive_to_post: bool = False
 ) -> Callable[[Callable[Concatenate[ShopRequest, P], HttpResponseBase]], Callable[..., HttpResponseBase]]:
     """For views under /s/<shop>/. To anyone who is not a member, the shop does not exist.
 
-    A sensitive page asks for the password or the code again, unless it was given lately.
+    A sensitive page asks for the password or the code again, unless it was given lately. One that is sensitive only
+    to post can be read without.
     """
 
     def decorate(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
@@ -55,7 +60,8 @@ def shop_page(
                 try:
                     with logging_refusals(member, operation=needs.value):
                         member.require(needs)
-                    response = (is_sensitive and ask_again(request)) or view(request, **parameters)
+                    asks = is_sensitive or (is_sensitive_to_post and request.method == "POST")
+                    response = (asks and ask_again(request)) or view(request, **parameters)
                 except Refused as refusal:
                     response = _refused(request, refusal)
             response["Content-Language"] = member.language
@@ -65,6 +71,38 @@ def shop_page(
         return page
 
     return decorate
+
+
+def own_page(view: Callable[[HttpRequest, User], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """For views of a person's own account, which are in no shop."""
+
+    @wraps(view)
+    def page(request: HttpRequest) -> HttpResponse:
+        user = request.user
+        if not isinstance(user, User):
+            is_by_script = getattr(request, "htmx", False)
+            return HttpResponse(status=401) if is_by_script else redirect_to_login(request.get_full_path())
+        member = memberships(user).first()
+        language = member.language if member else user.language or translation.get_language()
+        with translation.override(language):
+            response = view(request, user)
+        response["Content-Language"] = language
+        add_never_cache_headers(response)
+        return response
+
+    return page
+
+
+def new_form_key() -> str:
+    return secrets.token_urlsafe(16)
+
+
+def require_first_sending(request: HttpRequest) -> None:
+    """For a form whose answer shows a secret, and so cannot redirect: a reload must not make another."""
+    key = sha256(f"{request.user.pk}:{request.POST.get('form_key', '')}".encode())
+    if not cache.add(f"form-sent:{key}", True, _FORM_KEYS_LAST_SECONDS):
+        message = _("This was done already. What it made is shown only once, so make another if you have lost it.")
+        raise Conflict("sent_already", message)
 
 
 def fragments(request: HttpRequest, template: str, context: Mapping[str, Any], *, status: int = 200) -> HttpResponse:

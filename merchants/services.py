@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from audit import chain
 from audit.chain import Actor, Personal
-from merchants.errors import Invalid, NotAllowed
+from merchants.errors import Conflict, Invalid, NotAllowed
 from merchants.models import FormerAddress, Member, Payee, Shop, User
 from merchants.roles import Role
 from merchants.text import fold
@@ -33,13 +33,20 @@ def create_shop(*, slug: str, name: str, language: str, time_zone: str, actor: A
 
 
 def add_member(*, shop: Shop, email: str, name: str, role: Role, actor: Actor) -> Member:
-    """A new person has no usable password until they set one."""
+    """It trusts the address, so call it only for an account that is new or has signed in.
+
+    A new person has no usable password until they set one. Someone who left and comes back keeps their past.
+    """
     with chain.locked(shop.pk):
         user, is_new = User.objects.get_or_create(email=email.strip().lower(), defaults={"name": name})
         if is_new:
             user.set_unusable_password()
             user.save()
-        member = Member.objects.create(shop=shop, user=user, role=role)
+        if Member.objects.filter(user=user, is_active=True).exists():
+            raise Conflict("already_a_member", _("This person is in the shop already."))
+        member, _is_first_time = Member.objects.update_or_create(
+            shop=shop, user=user, defaults={"role": role, "is_active": True}
+        )
         data = {
             "member": str(member.pk),
             "name": Personal(user.name),
@@ -48,6 +55,11 @@ def add_member(*, shop: Shop, email: str, name: str, role: Role, actor: Actor) -
         }
         chain.record(shop.pk, "member.added", actor=actor, data=data)
     return member
+
+
+def current(member: Member) -> Member:
+    """As they stand now. Under the lock, it shows a removal that landed after the request began."""
+    return Member.objects.select_related("shop", "user").get(pk=member.pk)
 
 
 def list_payee(

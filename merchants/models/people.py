@@ -5,6 +5,7 @@ from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.db.models.functions import Lower
+from django.utils.crypto import salted_hmac
 
 from audit.chain import Actor
 from merchants.errors import NotAllowed
@@ -17,12 +18,17 @@ class User(AbstractBaseUser):
     name = models.CharField(max_length=100)
     language = models.CharField(max_length=8, choices=settings.LANGUAGES, blank=True)  # Blank follows the shop.
     is_active = models.BooleanField(default=True)
+    is_email_confirmed = models.BooleanField(default=False)  # They have used a link that was mailed to it.
+    sign_ins_ended = models.PositiveIntegerField(default=0)  # Raising it signs them out everywhere.
 
     USERNAME_FIELD = EMAIL_FIELD = "email"
     objects: ClassVar[BaseUserManager[Self]] = BaseUserManager()
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(email=Lower("email")), name="email_is_lower_case")]
+
+    def get_session_auth_hash(self) -> str:
+        return salted_hmac("sign-in", f"{self.sign_ins_ended}:{self.password}", algorithm="sha256").hexdigest()
 
 
 class Shop(models.Model):
@@ -32,6 +38,8 @@ class Shop(models.Model):
     language = models.CharField(max_length=8, choices=settings.LANGUAGES)
     time_zone = models.CharField(max_length=64)
     is_frozen = models.BooleanField(default=False)
+    requires_second_factor = models.BooleanField(default=False)  # Of whoever approves or releases.
+    large_amounts = models.JSONField(default=dict, blank=True)  # Minor units by currency, where an owner chose them.
     created_at = models.DateTimeField(auto_now_add=True)
 
     @property
@@ -71,6 +79,11 @@ class Member(ShopOwned):
     @property
     def is_paused(self) -> bool:
         return self.is_agent and self.agent.is_paused
+
+    @property
+    def may(self) -> dict[str, bool]:
+        """For templates, as in `member.may.ask`."""
+        return {permission.value: self.can(permission) for permission in Permission}
 
     def can(self, permission: Permission) -> bool:
         return self.is_active and self.user.is_active and permission in PERMISSIONS[self.role]

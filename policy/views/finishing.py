@@ -8,6 +8,7 @@ from django.views.decorators.http import require_http_methods
 
 from approvals.catalogue import VOCABULARY
 from merchants.errors import Conflict
+from merchants.proof import ask_again
 from policy import drafts
 from policy.views import presenting
 from policy.views.bench import Bench, draft_page
@@ -18,6 +19,8 @@ from policy.views.bench import Bench, draft_page
 def review(bench: Bench) -> HttpResponse:
     request, refusal = bench.request, None
     if bench.posted is not None:
+        if asking := ask_again(request):
+            return asking
         try:
             version = drafts.activate(member=request.member, sealed=bench.posted.get("seal", ""), vocabulary=VOCABULARY)
         except Conflict as conflict:

@@ -51,7 +51,7 @@ def history(request: ShopRequest) -> HttpResponse:
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-@shop_page()
+@shop_page(is_sensitive_to_post=True)
 def version(request: ShopRequest) -> HttpResponse:
     active = services.active_version()
     shown = services.versions().filter(number=presenting.number(request.GET.get("number", str(active.number)))).first()
@@ -83,7 +83,7 @@ def version(request: ShopRequest) -> HttpResponse:
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-@shop_page(Permission.SET_POLICY)
+@shop_page(Permission.SET_POLICY, is_sensitive_to_post=True)
 def time_zone(request: ShopRequest) -> HttpResponse:
     form = TimeZoneForm(
         request.POST if request.method == "POST" else None, initial={"time_zone": request.shop.time_zone}
