@@ -41,6 +41,7 @@ class Turn(ShopOwned):
     message = models.TextField(blank=True)
     pasted = models.JSONField(default=list)  # The parts of the message that were not typed.
     customer_text = models.TextField(blank=True)
+    files = models.JSONField(default=list)  # [{"name", "sha256"}], for the requests that it makes. No planner reads it.
 
     # An answer to the planner's question is part of the request that it follows.
     follows = models.ForeignKey("self", on_delete=models.CASCADE, null=True, related_name="+")

@@ -48,6 +48,8 @@ class Exchange:
     message: str
     customer_text: str
     has_instructing_text: bool
+    files: list[str]
+    files_went_nowhere: bool
     answers: list[Answer]
     remark: Message | None
     fallback: Message | None
@@ -80,6 +82,11 @@ def _exchange(turn: Turn, cards: dict[UUID, Card], sales: dict[str, Sale]) -> Ex
         message=turn.message,
         customer_text=turn.customer_text,
         has_instructing_text=bool(scan(Dialogue((turn,)).customer_text)),
+        files=[one["name"] for one in turn.files],
+        files_went_nowhere=bool(turn.files)
+        and turn.status == Turn.Status.DONE
+        and not turn.asks
+        and not any(one.card and not one.sentence for one in answers),
         answers=answers,
         fallback=turn.fallback,
         model_says=turn.model_says,

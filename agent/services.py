@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from agent import jobs
 from agent.models import Conversation, Turn
 from agent.selectors import conversation_of, turn_of
+from approvals.catalogue.files import File
 from audit import chain
 from merchants.errors import Conflict, invalid_field
 from merchants.jobs.scheduling import schedule
@@ -29,6 +30,7 @@ def start_turn(
     message: str,
     customer_text: str = "",
     pasted: Sequence[str] = (),
+    files: Sequence[File] = (),
     conversation_id: UUID | None = None,
     turn_id: UUID | None = None,
 ) -> Turn:
@@ -61,6 +63,7 @@ def start_turn(
             number=last.number + 1 if last else 1,
             message=message,
             pasted=fragments,
+            files=[file.stored() for file in files],
             customer_text=customer_text.strip(),
             language=last.language if last else translation.get_language(),
         )

@@ -4,6 +4,8 @@ from uuid import UUID
 
 from django.conf import settings
 from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Max, OuterRef, Subquery
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -17,13 +19,19 @@ from agent.model.budget import used_today
 from agent.model.preferences import chosen_mode, set_mode
 from agent.models import Conversation, Mode, Turn
 from agent.presenters import Exchange, exchanges_of
-from agent.selectors import conversation_of, turn_of
+from agent.selectors import conversation_of, conversations, turn_of
 from agent.services import start_turn
+from approvals import states
+from approvals.attaching import receive_all
+from approvals.presenters.cards import cards_of
+from approvals.selectors import actions
 from config.sample.shops import featured_capture_id
 from merchants.errors import Refused
 from merchants.pages import ShopRequest, fragments, shop_page, unchanged
 from merchants.roles import Permission
 
+PAGE_SIZE = 30
+OPEN_REQUESTS = 5
 STORY = _("Refund $120 of capture {capture_id}, the jars arrived broken")
 EXAMPLES = (_("Refund $20 to Layla"), _("Show the latest payments"), _("Make a checkout for $45 for a gift box"))
 
@@ -34,13 +42,20 @@ def chat(request: ShopRequest, conversation_id: UUID | None = None, *, anew: boo
     if conversation_id:
         conversation: Conversation | None = conversation_of(request.member, conversation_id)
     else:
-        conversation = (
-            None if anew else Conversation.objects.filter(member=request.member).order_by("created_at").last()
-        )
+        conversation = None if anew else conversations(request.member).order_by("created_at").last()
     if request.method == "POST":
         return _send(request, conversation)
     exchanges = _exchanges(request, conversation)
     return _page(request, exchanges, _blank_form(exchanges))
+
+
+@require_safe
+@shop_page(Permission.ASK)
+def earlier(request: ShopRequest) -> HttpResponse:
+    opening = Turn.objects.filter(conversation=OuterRef("pk"), number=1).values("message")
+    listed = conversations(request.member).annotate(opening=Subquery(opening), last_at=Max("turns__created_at"))
+    page = Paginator(listed.order_by("-last_at", "pk"), PAGE_SIZE).get_page(request.GET.get("page"))
+    return render(request, "agent/conversations.html", {"page": page})
 
 
 @require_safe
@@ -90,6 +105,7 @@ def _start(request: ShopRequest, form: MessageForm) -> Turn:
         message=sent["message"],
         customer_text=sent["customer_text"],
         pasted=sent["pasted"] or (),
+        files=receive_all(request.FILES.getlist("attachments"), member=request.member),
         conversation_id=sent["conversation"],
         turn_id=form.turn_id_for(request.member),
     )
@@ -117,7 +133,14 @@ def _blank_form(exchanges: list[Exchange]) -> MessageForm:
 
 
 def _page(request: ShopRequest, exchanges: list[Exchange], form: MessageForm, *, status: int = 200) -> HttpResponse:
-    context = {"exchanges": exchanges, "form": form, "examples": [*_story(request), *EXAMPLES]}
+    in_view = [answer.card.id for exchange in exchanges for answer in exchange.answers if answer.card]
+    still_open = actions().filter(requester=request.member, state__in=states.OPEN).exclude(pk__in=in_view)
+    context = {
+        "exchanges": exchanges,
+        "form": form,
+        "examples": [*_story(request), *EXAMPLES],
+        "open_requests": cards_of(still_open.order_by("-created_at")[:OPEN_REQUESTS], member=request.member),
+    }
     return render(request, "agent/chat.html", context, status=status)
 
 

@@ -5,15 +5,19 @@ from datetime import datetime
 from typing import Any, Self
 from uuid import UUID
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from approvals.catalogue import sentence_of
+from approvals.decisions.offers import open_offer
+from approvals.decisions.successors import successor_of
 from approvals.models import Action, Signoff
 from approvals.states import EXPIRING, State
 from approvals.third_party import as_seen_by
 from merchants.models import Member
 from merchants.wording import render
 from policy.language import Decision
+
+READ_WITH_A_LIST = ("signoffs", "questions", "offers", "followed_by__later")
 
 
 class Explanation(BaseModel):
@@ -31,6 +35,18 @@ class Requester(BaseModel):
     is_agent: bool
 
 
+class QuestionDocument(BaseModel):
+    question: str
+    asked_at: datetime
+    answer: str | None = Field(description="While it is null, the requester may `POST actions/<id>/answer`.")
+
+
+class OfferDocument(BaseModel):
+    amount: str
+    currency: str
+    reason: str | None
+
+
 class ActionDocument(BaseModel):
     id: UUID
     tool: str
@@ -46,6 +62,9 @@ class ActionDocument(BaseModel):
     state: State
     notice: Explanation | None
     rejection_reason: str | None
+    questions: list[QuestionDocument]
+    offer: OfferDocument | None = Field(description="The requester may `POST actions/<id>/accept_offer`.")
+    replaced_by: UUID | None
     paypal_id: str | None
     result: dict[str, Any] | None
     settled_by_hand: bool
@@ -54,7 +73,7 @@ class ActionDocument(BaseModel):
 
 
 def action_document(action: Action, *, reader: Member | None = None) -> ActionDocument:
-    requester = action.requester
+    requester, offer, successor = action.requester, open_offer(action), successor_of(action)
     return ActionDocument(
         id=action.pk,
         tool=action.tool,
@@ -70,6 +89,14 @@ def action_document(action: Action, *, reader: Member | None = None) -> ActionDo
         state=State(action.state),
         notice=Explanation.of(action.notice) if action.notice else None,
         rejection_reason=_rejection_reason(action),
+        questions=[
+            QuestionDocument(question=one.text, asked_at=one.at, answer=one.answer if one.answered_at else None)
+            for one in action.questions.all()
+        ],
+        offer=OfferDocument(amount=offer.amount.amount, currency=offer.currency, reason=offer.note or None)
+        if offer
+        else None,
+        replaced_by=successor.pk if successor else None,
         paypal_id=action.paypal_id or None,
         result=as_seen_by(reader, action.result) if reader and action.result else action.result,
         settled_by_hand=action.settled_by_hand,

@@ -14,10 +14,11 @@ class OperationForm(forms.Form):
     terms_hash = forms.CharField()
     language = forms.ChoiceField(choices=settings.LANGUAGES, required=False)
     note = TextField(max_length=MAX_NOTE, required=False)
+    amount = forms.CharField(max_length=40, required=False)
     password = forms.CharField(strip=False, required=False)
 
     def clean(self) -> dict[str, Any]:
         button = BUTTONS.get(self.cleaned_data.get("operation", ""))
-        if button and button.note_label and self.cleaned_data.get("note") == "":
+        if button and button.note_label and not button.asks_amount and self.cleaned_data.get("note") == "":
             self.add_error("note", _("Write a few words first."))
         return self.cleaned_data

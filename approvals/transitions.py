@@ -14,6 +14,7 @@ from approvals.states import State
 from audit import chain
 from audit.chain import Actor, Personal
 from merchants.models import Member
+from merchants.models.delegations import Delegation
 
 _MOVEMENT_STATES = {
     **dict.fromkeys((State.CHECKING, State.AWAITING_CONFIRMATION, State.PENDING_APPROVAL), Movement.State.PROPOSED),
@@ -72,12 +73,29 @@ def set_movements(action: Action, state: Movement.State) -> None:
         movements.update(state=state, sent_at=None)
 
 
-def sign_off(action: Action, kind: Signoff.Kind, *, member: Member, note: str) -> dict[str, Any]:
+def sign_off(
+    action: Action, kind: Signoff.Kind, *, member: Member, note: str, delegation: Delegation | None = None
+) -> dict[str, Any]:
     """Store what a person did, and return what the log should say of it."""
     Signoff.objects.create(
-        shop_id=action.shop_id, action=action, member=member, kind=kind, terms_hash=action.terms_hash, note=note
+        shop_id=action.shop_id,
+        action=action,
+        member=member,
+        delegation=delegation,
+        kind=kind,
+        terms_hash=action.terms_hash,
+        note=note,
     )
-    return {"tool": action.tool, "terms_hash": action.terms_hash} | ({"reason": Personal(note)} if note else {})
+    return said_about(action, note=note, delegation=delegation)
+
+
+def said_about(action: Action, *, note: str, delegation: Delegation | None = None) -> dict[str, Any]:
+    """For the log: the terms, a person's words, and for whom they spoke."""
+    data = {"tool": action.tool, "terms_hash": action.terms_hash} | ({"reason": Personal(note)} if note else {})
+    if delegation is None:
+        return data
+    delegator = delegation.delegator
+    return data | {"code": "as_delegate", "delegator": Personal(delegator.name), "for_member": str(delegator.pk)}
 
 
 def withdraw_approvals(action: Action, *, but_not: Member | None = None) -> None:

@@ -14,10 +14,13 @@ from agent.provenance.matching import match
 from agent.provenance.spans import is_span
 from agent.provenance.tracing import trace
 from agent.selectors import turns
+from approvals.attaching import add_files
 from approvals.catalogue import WRITE_TOOLS
 from approvals.catalogue.arguments import WriteArguments
+from approvals.catalogue.files import File
 from approvals.decisions.proposing import Origin, propose
 from approvals.models import Action, Channel, Provenance
+from approvals.models.queue import Attachment
 from approvals.states import OPEN, State
 from audit import chain
 from merchants.errors import Refused
@@ -76,13 +79,17 @@ def _propose(step: Step, dialogue: Dialogue) -> Action:
         )
     if scan(dialogue.customer_text):
         origin = replace(origin, warnings=[*origin.warnings, phrases.INSTRUCTING_TEXT()])
-    return propose(
+    proposal = propose(
         member=dialogue.turns[-1].conversation.member,
         tool_name=step.tool,
         arguments=arguments.stored(),
         idempotency_key=step.key,
         origin=origin,
-    ).action
+    )
+    if proposal.is_new:
+        files = [File.read(one) for turn in dialogue.turns for one in turn.files]
+        add_files(proposal.action, files[-Attachment.MOST :])
+    return proposal.action
 
 
 def _made_before(step: Step, arguments: WriteArguments) -> Action | None:

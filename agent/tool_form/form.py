@@ -10,16 +10,19 @@ from django.utils.datastructures import MultiValueDict
 from django.utils.translation import gettext_lazy as _
 
 from agent.tool_form.fields import Argument, Choices, arguments_in, field_for, plain_amount
-from agent.tool_form.files import FilesField
+from agent.tool_form.files import AttachmentsField, FilesField
 from agent.tool_form.known import known_values
 from approvals.areas import label_of
+from approvals.attaching import add_files
 from approvals.catalogue.base import WriteTool
 from approvals.catalogue.terms import Kind
 from approvals.decisions.proposing import Origin, propose
 from approvals.models import Action, Channel
+from audit import chain
 from merchants.errors import Conflict, Invalid
 from merchants.forms import PageForm
 from merchants.models import Member
+from merchants.services import logging_refusals
 
 _MOST_ROWS = 100
 
@@ -72,6 +75,13 @@ class ToolForm(PageForm):
                 )
             else:
                 self._add(argument.name, argument)
+        # Beside files that go to PayPal, a second box for files that do not would be a trap.
+        if not self.is_multipart():
+            self.fields["attachments"] = AttachmentsField(
+                member=member,
+                ticked=data.getlist("attachments.kept") if data else [],
+                arriving=files.getlist("attachments") if data and files else [],
+            )
 
     def sections(self) -> Iterator[forms.BoundField | ItemList]:
         for one in self._declared:
@@ -81,6 +91,8 @@ class ToolForm(PageForm):
                 yield ItemList(one.name, rows, count < self._most_rows(one))
             else:
                 yield self[one.name]
+        if "attachments" in self.fields:
+            yield self["attachments"]
 
     def submit(self) -> Action | None:
         """The action, or None when the form is to be shown, with `status`."""
@@ -89,13 +101,7 @@ class ToolForm(PageForm):
             self.status = 200
         elif self.is_valid():
             try:
-                return propose(
-                    member=self.member,
-                    tool_name=self.tool.name,
-                    arguments=self._arguments,
-                    idempotency_key=str(self.cleaned_data["key"]),
-                    origin=Origin(channel=Channel.FORM),
-                ).action
+                return self._propose()
             except Invalid as refusal:
                 self.add_refusal(refusal)
             except Conflict as conflict:
@@ -115,6 +121,21 @@ class ToolForm(PageForm):
                 name = self._field_of.get(path, path)
                 if name not in self.errors:
                     self.add_error(name if name in self.fields else None, problem)
+
+    def _propose(self) -> Action:
+        """With its files in one transaction, so that no approver sees it without them."""
+        field = self.fields.get("attachments")
+        with logging_refusals(self.member, operation="propose"), chain.locked(self.member.shop_id):
+            proposal = propose(
+                member=self.member,
+                tool_name=self.tool.name,
+                arguments=self._arguments,
+                idempotency_key=str(self.cleaned_data["key"]),
+                origin=Origin(channel=Channel.FORM),
+            )
+            if proposal.is_new and isinstance(field, AttachmentsField):
+                add_files(proposal.action, field.files())
+        return proposal.action
 
     def _add(self, path: str, argument: Argument) -> None:
         if argument.name not in self._known:

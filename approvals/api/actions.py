@@ -12,9 +12,9 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from approvals.decisions.dry_runs import dry_run
-from approvals.decisions.operations import MAX_NOTE, perform
+from approvals.decisions.operations import MAX_NOTE, OF_THE_REQUESTER, perform
 from approvals.decisions.proposing import Origin, propose
-from approvals.documents import ActionDocument, Explanation, action_document
+from approvals.documents import READ_WITH_A_LIST, ActionDocument, Explanation, action_document
 from approvals.models import Action, Channel
 from approvals.selectors import newest_first, seen_by, visible_to
 from approvals.states import State
@@ -28,7 +28,6 @@ from merchants.wording import render
 from policy.language import Decision
 
 PAGE_SIZE = 100
-_PART_OF_ASKING = {"confirm", "cancel"}
 
 
 class NewAction(Strict):
@@ -39,6 +38,7 @@ class NewAction(Strict):
 class OperationBody(Strict):
     reason: str | None = Field(None, max_length=MAX_NOTE)
     terms_hash: str | None = None
+    amount: str | None = Field(None, description="For `offer`. For `accept_offer`, the amount that you expect.")
 
 
 class ActionList(BaseModel):
@@ -73,7 +73,7 @@ class Actions(ShopAPIView):
                 member=self.member, after=_action_named_by(self.member, request.query_params.get("cursor"))
             )
         found = list(
-            (listed.filter(state__in=wanted) if wanted else listed).prefetch_related("signoffs")[: PAGE_SIZE + 1]
+            (listed.filter(state__in=wanted) if wanted else listed).prefetch_related(*READ_WITH_A_LIST)[: PAGE_SIZE + 1]
         )
         page, here = found[:PAGE_SIZE], request.build_absolute_uri()
         following = replace_query_param(here, "cursor", str(page[-1].pk)) if len(found) > PAGE_SIZE else None
@@ -128,7 +128,7 @@ class Feed(ShopAPIView):
             with logging_refusals(self.member, operation="read"):
                 raise invalid_field("cursor", _("Use the cursor of the last answer as it is."))
         moved = visible_to(self.member).filter(requester=self.member, moved_seq__gt=int(cursor))
-        found = list(moved.prefetch_related("signoffs").order_by("moved_seq")[: PAGE_SIZE + 1])
+        found = list(moved.prefetch_related(*READ_WITH_A_LIST).order_by("moved_seq")[: PAGE_SIZE + 1])
         page = found[:PAGE_SIZE]
         cursor = str(page[-1].moved_seq) if page else cursor
         following = (
@@ -152,14 +152,19 @@ class ActionOperation(ShopAPIView):
     @extend_schema(request=OperationBody, responses={200: ActionDocument, "default": Error})
     def post(self, request: Request, action_id: UUID) -> Response:
         body = self.read_body(OperationBody, operation=self.operation)
+        if body.amount is not None and self.operation not in {"offer", "accept_offer"}:
+            # Whoever approves with an amount means to approve less, and must not pay it all.
+            with logging_refusals(self.member, operation=self.operation):
+                raise invalid_field("amount", _("There is no such field."))
         is_own = seen_by(self.member, action_id).requester_id == self.member.pk
-        if not (is_own and self.operation in _PART_OF_ASKING) and self.operation != "reconcile":
+        if not (is_own and self.operation in OF_THE_REQUESTER) and self.operation != "reconcile":
             self.require_power(Permission.APPROVE)
         action = perform(
             self.operation,
             member=self.member,
             action_id=action_id,
             note=body.reason or "",
+            amount=body.amount or "",
             terms_hash=body.terms_hash,
             identity_is_proven=True,
         )

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from approvals.states import State
 from merchants.models import Member
+from merchants.models.delegations import Delegation
 from merchants.money import Money
 from merchants.tenancy import ShopOwned
 from merchants.wording import Message
@@ -198,6 +199,7 @@ class Signoff(ShopOwned):
 
     action = models.ForeignKey(Action, on_delete=models.PROTECT, related_name="signoffs")
     member = models.ForeignKey(Member, on_delete=models.PROTECT, related_name="+")
+    delegation = models.ForeignKey(Delegation, on_delete=models.PROTECT, null=True, related_name="+")
     kind = models.CharField(max_length=16, choices=Kind)
     terms_hash = models.CharField(max_length=64)
     note = models.TextField(blank=True)

@@ -11,12 +11,13 @@ from django_stubs_ext import StrOrPromise
 class Button:
     operation: str
     label: StrOrPromise
-    look: Literal["primary", "plain", "danger", "quiet"]
+    look: Literal["primary", "plain", "danger", "minor", "quiet"]
     # With a final label it takes two steps: the first opens a panel with the warning and the note.
     final_label: StrOrPromise = ""
     warning: StrOrPromise = ""
     note_label: StrOrPromise = ""
     asks_password: bool = False
+    asks_amount: bool = False  # The note is then optional.
 
 
 _HOW_DO_YOU_KNOW = _("How do you know? Your note goes into the log.")
@@ -26,6 +27,9 @@ BUTTONS = {
     for button in (
         Button("confirm", _("Confirm"), "primary"),
         Button("approve", _("Approve"), "primary"),
+        Button("accept_offer", _("Accept the offer"), "primary"),
+        Button("ask_again", _("Ask again"), "primary"),
+        Button("answer", _("Answer"), "primary", final_label=_("Send the answer"), note_label=_("Your answer")),
         Button("release", _("Release"), "primary"),
         Button(
             "reject",
@@ -33,6 +37,22 @@ BUTTONS = {
             "danger",
             final_label=_("Reject this request"),
             note_label=_("Why not? The person who asked sees this."),
+        ),
+        Button(
+            "ask",
+            _("Ask a question"),
+            "minor",
+            final_label=_("Send the question"),
+            note_label=_("Your question for the person who asked"),
+        ),
+        Button(
+            "offer",
+            _("Offer less"),
+            "minor",
+            final_label=_("Offer this amount"),
+            warning=_("If they accept and nothing has changed, your offer counts as your approval."),
+            note_label=_("Why? This is optional."),
+            asks_amount=True,
         ),
         Button(
             "resend",

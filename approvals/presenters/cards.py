@@ -11,13 +11,16 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from approvals import jobs, states
-from approvals.areas import CARD_PANELS, CARD_PANELS_AT_ONCE, CHECKS
+from approvals.areas import CARD_PANELS, CARD_PANELS_AT_ONCE, CHECKS, label_of
 from approvals.areas.base import Panel
+from approvals.attaching import with_attachments
 from approvals.catalogue import is_readable, sentence_of
 from approvals.decisions.operations import available, is_self_approval
 from approvals.models import Action, Signoff
+from approvals.models.queue import Offer, Question
 from approvals.people import approvers_lacking, read_bench
 from approvals.presenters.buttons import APPROVE_OWN, BUTTONS, Button
+from approvals.presenters.exchanges import Exchange, Signature, exchange_of, signatures_of
 from approvals.presenters.payments import Sale, sales_of
 from approvals.presenters.standing import advice_for, tone_of, verdict_of
 from approvals.presenters.terms import Term, terms_of
@@ -42,25 +45,6 @@ _CHECKS: dict[str, StrOrPromise] = {
     "balance": _("Enough of the payment is left"),
     "dispute": _("No other dispute is open"),
 }
-_SIGNOFFS: dict[str, StrOrPromise] = {
-    Signoff.Kind.CONFIRMED: _("Confirmed by"),
-    Signoff.Kind.APPROVED: _("Approved by"),
-    Signoff.Kind.REJECTED: _("Rejected by"),
-    Signoff.Kind.RELEASED: _("Released by"),
-    Signoff.Kind.CANCELLED: _("Cancelled by"),
-    Signoff.Kind.SETTLED: _("Settled by hand by"),
-    Signoff.Kind.RESENT: _("Sent again by"),
-    Signoff.Kind.DISMISSED: _("Dismissed by"),
-}
-
-
-@dataclass(frozen=True, kw_only=True)
-class Signature:
-    label: StrOrPromise
-    name: str
-    at: datetime
-    note: str
-    stands: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,6 +67,7 @@ class Card:
     requester: str
     words: str
     asked_at: datetime
+    exchange: Exchange
 
     state: State
     tone: str
@@ -102,14 +87,28 @@ class Card:
     checked_at: datetime | None
     buttons: list[Button]
 
+    @property
+    def can_be_approved(self) -> bool:
+        return BUTTONS["approve"] in self.buttons
+
+    @property
+    def waits_for_the_reader(self) -> bool:
+        """As its requester."""
+        return any(button.operation in {"confirm", "answer", "accept_offer"} for button in self.buttons)
+
     def in_language(self, language: str) -> Self:
         return replace(self, language=language)
 
 
 def cards_of(actions: QuerySet[Action], *, member: Member) -> list[Card]:
     """`actions` comes from `approvals.selectors`."""
-    signoffs = Prefetch("signoffs", Signoff.objects.select_related("member__user").order_by("pk"))
-    rows = list(actions.select_related("dispatch").prefetch_related(signoffs))
+    signoffs = Prefetch(
+        "signoffs", Signoff.objects.select_related("member__user", "delegation__delegator__user").order_by("pk")
+    )
+    questions = Prefetch("questions", Question.objects.select_related("asker__user"))
+    offers = Prefetch("offers", Offer.objects.select_related("offerer__user", "delegation__delegator__user"))
+    joined = actions.select_related("dispatch", "followed_by__later", "follows", "requester__agent__run_by__user")
+    rows = list(joined.prefetch_related(signoffs, questions, offers, with_attachments()))
     if not rows:
         return []
     around = _Surroundings(rows, shop_id=member.shop_id)
@@ -123,7 +122,7 @@ class _Surroundings:
         ids = [action.pk for action in actions]
         self.needing_attention = set(needing_attention().filter(pk__in=ids).values_list("pk", flat=True))
         any_pending = any(action.state == State.PENDING_APPROVAL for action in actions)
-        bench = read_bench() if any_pending else None
+        bench = read_bench(since=min(action.created_at for action in actions)) if any_pending else None
         for action in actions:
             action.bench = bench
         self.being_checked = scheduled_subjects(jobs.RECONCILE)
@@ -177,6 +176,10 @@ def _card(action: Action, member: Member, around: _Surroundings) -> Card:
     needs_a_password = APPROVE_OWN in buttons and not member.user.has_usable_password()
     panel = around.panels.get(action.pk)
     is_live = panel is not None and panel.is_live
+    exchange = exchange_of(action, member)
+    terms = terms_of(action, in_full=is_to_confirm, only_reason=panel is not None and panel.replaces_terms)
+    if exchange.agents_words:
+        terms = [term for term in terms if term.label != label_of(action.tool, "reason")]
     row = (
         state,
         action.moved_at,
@@ -185,7 +188,8 @@ def _card(action: Action, member: Member, around: _Surroundings) -> Card:
         action.reasons,
         action.notice,
         action.paypal_id,
-        len(signoffs),
+        [one.stands for one in signoffs],
+        exchange,
         lacking,
     )
     return Card(
@@ -195,7 +199,7 @@ def _card(action: Action, member: Member, around: _Surroundings) -> Card:
         version=version_of(row, operations, sale, needs_attention, is_being_checked, checked_at),
         pace=_pace(state, waits=needs_attention or is_live, is_being_checked=is_being_checked),
         sentence=sentence_of(action),
-        terms=terms_of(action, in_full=is_to_confirm, only_reason=panel is not None and panel.replaces_terms),
+        terms=terms,
         terms_hash=action.terms_hash,
         is_to_confirm=is_to_confirm,
         sale=sale,
@@ -205,6 +209,7 @@ def _card(action: Action, member: Member, around: _Surroundings) -> Card:
         requester=action.requester.name,
         words=action.words,
         asked_at=action.created_at,
+        exchange=exchange,
         state=state,
         tone=tone_of(state),
         verdict=verdict_of(action),
@@ -217,7 +222,7 @@ def _card(action: Action, member: Member, around: _Surroundings) -> Card:
         is_the_owners_own=action.requester.role == Role.OWNER,
         needs_a_password=needs_a_password,
         expires_at=action.expires_at if state in states.WAITING else None,
-        signatures=[_signature(signoff, action) for signoff in signoffs],
+        signatures=signatures_of(action),
         paypal_id=action.paypal_id,
         is_being_checked=is_being_checked,
         checked_at=checked_at,
@@ -229,9 +234,3 @@ def _pace(state: State, *, waits: bool, is_being_checked: bool) -> str:
     if waits or state in states.WAITING:
         return "slow"
     return "fast" if state in states.OPEN or is_being_checked else ""
-
-
-def _signature(signoff: Signoff, action: Action) -> Signature:
-    is_own = signoff.kind == Signoff.Kind.APPROVED and signoff.member_id == action.requester_id
-    label = _("Self-approved by") if is_own else _SIGNOFFS[signoff.kind]
-    return Signature(label=label, name=signoff.member.name, at=signoff.at, note=signoff.note, stands=signoff.stands)

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.core.exceptions import BadRequest
+from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -14,7 +15,9 @@ from approvals import states
 from approvals.presenters.cards import cards_of
 from approvals.presenters.inboxes import INBOXES, SHOWN_AT_ONCE, front_of
 from approvals.selectors import actions
+from merchants.delegations import held_by
 from merchants.pages import ShopRequest, fragments, shop_page, unchanged
+from merchants.roles import Permission
 
 RECENT = 10
 
@@ -39,13 +42,26 @@ class Seen:
 @shop_page()
 def approvals(request: ShopRequest) -> HttpResponse:
     decided = actions().exclude(state__in=states.EXPIRING).order_by("-created_at")[:RECENT]
+    waiting = cards_of(front_of("approval"), member=request.member)
     context = {
-        "waiting": cards_of(front_of("approval"), member=request.member),
+        "waiting": waiting,
         "unreleased": cards_of(front_of("release"), member=request.member),
         "recent": cards_of(decided, member=request.member),
         "shown_at_once": SHOWN_AT_ONCE,
+        "may_approve_several": sum(card.can_be_approved for card in waiting) > 1,
+        "is_an_approver": request.member.can(Permission.APPROVE),
+        "held": held_by(request.member),
     }
     return render(request, "approvals/approvals.html", context)
+
+
+@require_safe
+@shop_page()
+def own(request: ShopRequest) -> HttpResponse:
+    theirs = actions().filter(requester=request.member).order_by("-created_at", "pk")
+    page = Paginator(theirs.values_list("pk", flat=True), SHOWN_AT_ONCE).get_page(request.GET.get("page"))
+    context = {"page": page, "cards": cards_of(theirs.filter(pk__in=list(page)), member=request.member)}
+    return render(request, "approvals/own.html", context)
 
 
 @require_safe

@@ -98,7 +98,7 @@ class Stage:
         )
 
     def do(self, operation: str, action: Action, *, member: Member) -> Action:
-        perform(operation, member=member, action_id=action.pk, terms_hash=action.terms_hash)
+        perform(operation, member=member, action_id=action.pk, terms_hash=action.terms_hash, was_proven_lately=True)
         self.settle()
         return fresh(action.pk)
 

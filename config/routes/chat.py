@@ -10,6 +10,7 @@ ROUTES = Routes(
         path("chat", views.chat, name="chat"),
         path("chat/new", views.chat, {"anew": True}, name="new_chat"),
         path("chat/<uuid:conversation_id>", views.chat, name="conversation"),
+        path("conversations", views.earlier, name="conversations"),
         path("planner", views.planner, name="planner"),
         path("turns/<uuid:turn_id>", views.turn, name="turn"),
     ],

@@ -52,7 +52,7 @@ def payments(request: ShopRequest) -> HttpResponse:
 @shop_page()
 def payment(request: ShopRequest, capture_id: str) -> HttpResponse:
     found = _payment(request, active_connection(), capture_id)
-    form = RefundForm(request.POST or None, member=request.member, payment=found)
+    form = RefundForm(request.POST or None, member=request.member, payment=found, files=request.FILES)
     if action := form.submit():
         return redirect(action)
     shipment = mirrored(Shipment, found.connection, found.paypal_id)

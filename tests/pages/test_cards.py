@@ -48,7 +48,7 @@ def test_an_approver_sees_all_that_bears_on_the_decision(candles, manager, waiti
         assert shown in card.text
     others = {(line.one(class_="money").text, line.text.split()[0]) for line in card.one(class_="lines").all("li")}
     assert others == {("$15.00", "Made"), ("$60.00", "Waiting")}
-    assert operations(card) == ["approve", "reject", "cancel"]
+    assert operations(card) == ["approve", "reject", "ask", "offer", "cancel"]
     assert {form.values["terms_hash"] for form in card.all("form")} == {waiting["terms_hash"]}
 
 

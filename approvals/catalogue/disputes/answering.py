@@ -24,6 +24,7 @@ from paypal_gateway.dispute_words import evidence_in_words
 from paypal_gateway.errors import Unknown
 from paypal_gateway.models import Dispute, DisputeAction, Refund
 from paypal_gateway.selectors import mirrored
+from paypal_gateway.writes.disputes import EVIDENCE_FILE_TYPES
 
 MOST_BYTES_IN_ALL = 50_000_000
 _MOST_FILES = 20
@@ -33,6 +34,9 @@ _EVIDENCE = phrase("provide_dispute_evidence", _("Submit evidence in dispute {di
 _NOT_ASKED_FOR = phrase("check.evidence_type", _("PayPal takes only these kinds of evidence here: {kinds}."))
 _NO_SUCH_REFUND = phrase("check.evidence_refund", _("The disputed payment has no refund {refund_id}. Check the id."))
 _NO_SUCH_FILE = phrase("check.evidence_file", _("File {number} was not uploaded to this shop. Upload it first."))
+_NOT_FOR_PAYPAL = phrase(
+    "check.file_kind", _("PayPal does not take file {number}. Use a JPG, PNG, GIF or PDF under 10 MB.")
+)
 _TOO_LARGE = phrase(
     "check.evidence_size", _("The files come to more than 50 MB. Leave some out, or make them smaller.")
 )
@@ -162,4 +166,8 @@ def _check_files(files: list[File]) -> Check:
     for number, file in enumerate(files, start=1):
         if file.sha256 not in uploads:
             return Check("evidence_files", False, _NO_SUCH_FILE(number=number))
+        # A file that was attached to a request has met looser rules than PayPal's.
+        upload = uploads[file.sha256]
+        if upload.content_type not in EVIDENCE_FILE_TYPES or upload.size >= upload.TOO_MANY_BYTES:
+            return Check("evidence_files", False, _NOT_FOR_PAYPAL(number=number))
     return Check("evidence_files", sum(uploads[file.sha256].size for file in files) <= MOST_BYTES_IN_ALL, _TOO_LARGE())

@@ -1,7 +1,7 @@
 // The message box: what was pasted into it, its draft, and keeping the latest turn in view.
 
 const form = document.getElementById("composer");
-const { message, customer_text: customerText } = form.elements;
+const { message, customer_text: customerText, attachments } = form.elements;
 const customerSection = document.getElementById("customer-text");
 const draftKey = `draft:${form.dataset.draft}`;
 
@@ -61,6 +61,8 @@ form.addEventListener("htmx:beforeRequest", ({ detail: { xhr } }) => {
     for (const [field, text] of sent) if (field.value.startsWith(text)) field.value = field.value.slice(text.length);
     if (!message.value) pasted.clear();
     deletedPastes.clear();
+    attachments.value = "";
+    attachments.closest("details").open = false;
     customerSection.open = Boolean(customerText.value);
     saveDraft();
   });

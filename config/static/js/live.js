@@ -78,7 +78,7 @@ on("htmx:oobAfterSwap", () => {
 
 function remember(region) {
   const opened = [...region.querySelectorAll("details[id][open]")].map(({ id }) => id);
-  const typed = [...region.querySelectorAll("textarea[id]")].map(({ id, value }) => [id, value]);
+  const typed = [...region.querySelectorAll("textarea[id], input[id][name=amount]")].map(({ id, value }) => [id, value]);
   const focused = region.contains(document.activeElement) ? document.activeElement : null;
   const { selectionStart, selectionEnd } = focused ?? {};
   const card = region.closest(".card");

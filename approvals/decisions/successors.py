@@ -1,0 +1,67 @@
+"""Asking again in the place of an action that has ended: as it was, or for the smaller amount that was offered."""
+
+from copy import deepcopy
+from typing import Any
+from uuid import uuid4
+
+from django.utils.translation import gettext as _
+
+from approvals.attaching import add_files, files_of
+from approvals.catalogue import declared, is_readable
+from approvals.catalogue.terms import Term, flatten
+from approvals.decisions import rights
+from approvals.decisions.proposing import Origin, propose
+from approvals.models import Action, Channel, Provenance, Signoff
+from approvals.models.queue import Succession
+from approvals.terms import hash_terms
+from merchants.errors import Conflict
+from merchants.models import Member
+
+
+def successor_of(action: Action) -> Action | None:
+    return action.followed_by.later if hasattr(action, "followed_by") else None
+
+
+def may_be_followed(action: Action, member: Member) -> None:
+    is_intact = is_readable(action) and hash_terms(action) == action.terms_hash
+    # What the system asks for is outside an agent's mandate, so nobody may ask for it in the system's name.
+    if action.channel == Channel.SYSTEM or not is_intact or not action.connection.is_active or successor_of(action):
+        raise Conflict("wrong_state", _("This cannot be asked again. Make a new request."))
+    rights.not_stopped(action, member)
+
+
+def follow(earlier: Action, arguments: dict[str, Any]) -> Action:
+    """The caller holds the lock, and `earlier` has ended. It goes through the one door, and inherits no approval."""
+    is_confirmed = earlier.signoffs.filter(kind=Signoff.Kind.CONFIRMED).exists()
+    origin = Origin(
+        channel=Channel(earlier.channel),
+        provenance=Provenance.OWN_WORDS if is_confirmed else Provenance(earlier.provenance),
+        words=earlier.words,
+        sources=earlier.sources,
+        warnings=earlier.source_warnings,
+    )
+    later = propose(
+        member=earlier.requester,
+        tool_name=earlier.tool,
+        arguments=arguments,
+        idempotency_key=str(uuid4()),
+        origin=origin,
+    ).action
+    Succession.objects.create(shop_id=earlier.shop_id, earlier=earlier, later=later)
+    add_files(later, files_of(earlier))
+    return later
+
+
+def sole_amount(action: Action) -> Term | None:
+    """Of any tool whose arguments have just one amount, which is then the whole of what it moves."""
+    amounts = [term for term in flatten(declared(action)[1]) if term.name.endswith("amount")]
+    return amounts[0] if [term.name for term in amounts] == ["amount"] and "currency" in action.arguments else None
+
+
+def with_value(action: Action, term: Term, value: str) -> dict[str, Any]:
+    arguments: dict[str, Any] = deepcopy(action.arguments)
+    holder: Any = arguments
+    for part in term.path.split(".")[:-1]:
+        holder = holder[int(part) if part.isdecimal() else part]
+    holder[term.name] = value
+    return arguments
