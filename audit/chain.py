@@ -10,6 +10,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from audit.finders import finders
 from audit.format import VERSION, canonical, keyed_digest, sha256, timestamp
 from audit.models import Entry, Head, PersonalText
 
@@ -73,7 +74,8 @@ def record(shop_id: str, event: str, *, actor: Actor, subject: str = "", data: M
         seq, now = head.size + 1, timezone.now()
         position = {"v": VERSION, "seq": seq, "at": timestamp(now), "shop": shop_id, "prev": head.hash}
         line = canonical(position | {"type": event, "subject": subject} | content)
-        entry = Entry.objects.create(shop_id=shop_id, seq=seq, at=now, type=event, subject=subject, line=line.decode())
+        found_by = {"type": event, "subject": subject} | finders(shop_id=shop_id, subject=subject, **content)
+        entry = Entry.objects.create(shop_id=shop_id, seq=seq, at=now, line=line.decode(), **found_by)
         for text in texts:
             text.entry = entry
         PersonalText.objects.bulk_create(texts)

@@ -11,6 +11,9 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 
 GENESIS = "0" * 64
 VERSION = 1
+# The two types of entry that a verifier must understand.
+KEY_CHANGED = "log.key_changed"
+RESTORED = "log.restored"
 
 
 def canonical(document: Any) -> bytes:

@@ -41,6 +41,9 @@ class Period:
         """For the name of a file."""
         return "".join(f"-{name}-{day}" for name, day in self.days.items())
 
+    def __contains__(self, moment: datetime) -> bool:
+        return (self.first or date.min) <= moment.astimezone(self.zone).date() <= (self.last or date.max)
+
     def lookups(self, field: str) -> dict[str, datetime]:
         """For `filter(**period.lookups("created_at"))`."""
         return {f"{field}__{test}": moment for test, moment in (("gte", self.start), ("lt", self.end)) if moment}

@@ -4,15 +4,17 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db.models import QuerySet
 
 from audit.format import keyed_digest, sha256
 from audit.models import Entry, Head
-from audit.verifier import Walk
+from audit.verifier import Unsound, Walk
 
 _BATCH = 1000
+
+Found = TypeVar("Found")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,10 +34,19 @@ def entries(shop_id: str) -> QuerySet[Entry]:
     return Entry.objects.filter(shop_id=shop_id).order_by("seq")
 
 
-def in_batches(chain: QuerySet[Entry], *, size: int) -> Iterator[Entry]:
-    """The first `size` entries, without holding a cursor open while a slow client reads."""
-    for after in range(0, size, _BATCH):
-        yield from chain.filter(seq__gt=after, seq__lte=min(after + _BATCH, size))
+def latest(shop_id: str, **finder: str) -> ReadableEntry | None:
+    entry = entries(shop_id).filter(**finder).last()
+    return readable(entry) if entry else None
+
+
+def in_batches(chain: "QuerySet[Entry, Found]", *, after: int = 0, size: int) -> Iterator[Found]:
+    """The entries up to number `size`, without holding a cursor open while a slow client reads."""
+    for start in range(after, size, _BATCH):
+        yield from chain.filter(seq__gt=start, seq__lte=min(start + _BATCH, size))
+
+
+def lines(shop_id: str, *, after: int = 0, size: int) -> Iterator[bytes]:
+    return map(str.encode, in_batches(entries(shop_id).values_list("line", flat=True), after=after, size=size))
 
 
 def readable(entry: Entry) -> ReadableEntry:
@@ -56,10 +67,13 @@ def readable(entry: Entry) -> ReadableEntry:
 
 
 def verify_chain(shop_id: str) -> Walk:
-    """Hash the stored chain again. Raises Unsound at the first bad entry."""
-    head = Head.objects.get(shop_id=shop_id)
-    walk = Walk(shop=shop_id)
-    for entry in in_batches(entries(shop_id).only("line"), size=head.size):
-        walk.step(entry.line.encode())
+    """Hash the whole stored chain again, which is too slow for a request. Raises Unsound at the first bad entry."""
+    head, walk = Head.objects.get(shop_id=shop_id), Walk(shop=shop_id)
+    walk_on(walk, shop_id=shop_id, to=head.size)
     walk.end_at(size=head.size, head=head.hash)
     return walk
+
+
+def walk_on(walk: Walk, *, shop_id: str, to: int) -> None:
+    if walk.follow(lines(shop_id, after=walk.size, size=to)) is not None:
+        raise Unsound(walk.size + 1, "unreadable")

@@ -81,7 +81,7 @@ def _cell(kind: Kind, value: Any, zone: tzinfo) -> str:
 
 
 def _quoted(text: str) -> str:
-    text = _FORMULA_AFTER_A_SPLIT.sub("'", _UNWRITABLE.sub("\ufffd", text))
-    first = next((c for c in text if not c.isspace() and unicodedata.category(c)[0] != "C"), "")
-    mark = "'" if unicodedata.normalize("NFKC", first) in {"=", "+", "-", "@"} else ""
-    return '"' + mark + text.replace('"', '""') + '"'
+    at = next((at for at, c in enumerate(text) if not c.isspace() and unicodedata.category(c)[0] != "C"), len(text))
+    mark = "'" if unicodedata.normalize("NFKC", text[at : at + 1]) in {"=", "+", "-", "@"} else ""
+    text = _UNWRITABLE.sub("\ufffd", mark + text[:at] + _FORMULA_AFTER_A_SPLIT.sub("'", text[at:]))
+    return '"' + text.replace('"', '""') + '"'

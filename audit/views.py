@@ -1,26 +1,39 @@
 """The log: reading it, verifying it, and taking it away."""
 
 from typing import Any
+from urllib.parse import urlencode
+from uuid import UUID
 
 from django.http import HttpResponse, JsonResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.http import require_GET, require_http_methods
+from django.views.decorators.http import require_GET, require_http_methods, require_safe
 
+from approvals.catalogue import sentence_of
+from approvals.daily.nudging import download_checkpoint
 from approvals.presenters.history import events_of
-from audit import exports
-from audit.downloads import csv_download, jsonl_download
-from audit.selectors import entries, verify_chain
-from audit.verifier import Unsound
+from approvals.presenters.log_filters import LogFilters
+from approvals.selectors import fresh
+from audit.checkpoints import file_name
+from audit.downloads import jsonl_download, table_download
+from audit.exports import TableFormat
+from audit.models import Verification
+from audit.periods import BadPeriod, read_period
+from audit.search import Found, find
+from audit.selectors import entries
+from merchants.errors import Invalid
+from merchants.log_verification import verify_log
 from merchants.pages import ShopRequest, fragments, shop_page
 from merchants.roles import Permission
 
 PAGE_SIZE = 40
+_TIMELINE_SIZE = 100
 _FAULTS = {
     "unreadable": _("It is not a log entry."),
     "out_of_place": _("It is missing, or another entry stands in its place."),
     "altered": _("It was changed after it was written."),
+    "bad_key_change": _("It was changed after it was written."),
     "cut": _("It is missing: the log ends before it."),
 }
 
@@ -28,21 +41,40 @@ _FAULTS = {
 @require_http_methods(["GET", "HEAD", "POST"])
 @shop_page()
 def log(request: ShopRequest) -> HttpResponse:
-    """A POST is the Verify button."""
-    verification = _verify(request.shop.pk) if request.method == "POST" else {}
-    if verification and request.htmx:
-        return fragments(request, "audit/verification.html", verification)
-    # Pages start from an entry's number, so that they hold still while the log grows.
-    start, chain = request.GET.get("from", ""), entries(request.shop.pk).reverse()
-    is_newest = not (start.isascii() and start.isdigit() and len(start) < 19)
-    events = events_of((chain if is_newest else chain.filter(seq__lte=start))[:PAGE_SIZE])
+    """A POST is the Verify button, and htmx asks how far a long verification has come."""
+    if request.method == "POST":
+        verify_log(request.shop)
+    if request.htmx:
+        return fragments(request, "audit/verification.html", _verification(request))
+    filters, start = LogFilters(request.GET, shop=request.shop), _start(request)
+    found = find(request.shop.pk, filters.wanted, start=start, count=PAGE_SIZE) if filters.is_valid() else Found([])
     context = {
-        "events": events,
-        "is_newest": is_newest,
-        "older": events[-1].seq - 1 if events else 0,
+        "filters": filters,
+        "query": urlencode(filters.in_use),
+        "is_narrowed": bool(filters.in_use.keys() - {"paypal_id"}),
+        "period": urlencode(filters.wanted.period.days) if filters.is_valid() else "",
+        "events": events_of(entries(request.shop.pk).filter(seq__in=found.numbers).reverse()),
+        "is_newest": start is None,
+        "older": found.older,
+        "stopped_short": found.older and len(found.numbers) < PAGE_SIZE,
         "may_export": request.member.can(Permission.EXPORT),
     }
-    return render(request, "audit/log.html", context | verification)
+    return render(request, "audit/log.html", context | _verification(request), status=400 if filters.errors else 200)
+
+
+@require_safe
+@shop_page()
+def timeline(request: ShopRequest, action_id: UUID) -> HttpResponse:
+    action = fresh(action_id)
+    own = entries(request.shop.pk).filter(subject=str(action.pk), seq__gte=_start(request) or 0)
+    events = events_of(own[: _TIMELINE_SIZE + 1])
+    context = {
+        "action": action,
+        "sentence": sentence_of(action),
+        "events": events[:_TIMELINE_SIZE],
+        "later": events[_TIMELINE_SIZE].seq if events[_TIMELINE_SIZE:] else 0,
+    }
+    return render(request, "audit/timeline.html", context)
 
 
 @require_GET
@@ -53,21 +85,28 @@ def export_jsonl(request: ShopRequest) -> StreamingHttpResponse:
 
 @require_GET
 @shop_page(Permission.EXPORT)
-def export_csv(request: ShopRequest) -> StreamingHttpResponse:
-    return csv_download(shop_id=request.shop.pk, actor=request.member.actor, zone=request.shop.zone)
+def export_table(request: ShopRequest, file_format: TableFormat) -> StreamingHttpResponse:
+    try:
+        period = read_period(request.GET, zone=request.shop.zone)
+    except BadPeriod as problem:
+        raise Invalid("invalid_period", str(problem)) from None
+    return table_download(shop_id=request.shop.pk, actor=request.member.actor, period=period, file_format=file_format)
 
 
 @require_GET
 @shop_page(Permission.EXPORT)
 def checkpoint(request: ShopRequest) -> JsonResponse:
-    signed = exports.checkpoint(request.shop.pk)
-    name = f"{request.shop.pk}-checkpoint-{signed['checkpoint']['size']}.json"
-    disposition = content_disposition_header(as_attachment=True, filename=name)
+    signed = download_checkpoint(request.member)
+    disposition = content_disposition_header(as_attachment=True, filename=file_name(signed))
     return JsonResponse(signed, headers={"Content-Disposition": disposition})
 
 
-def _verify(shop_id: str) -> dict[str, Any]:
-    try:
-        return {"sound": verify_chain(shop_id)}
-    except Unsound as unsound:
-        return {"first_bad": unsound.seq, "fault": _FAULTS.get(unsound.fault, "")}
+def _start(request: ShopRequest) -> int | None:
+    """Pages start from an entry's number, so that they hold still while the log grows."""
+    text = request.GET.get("entry", "")
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 19 else None
+
+
+def _verification(request: ShopRequest) -> dict[str, Any]:
+    latest = Verification.objects.filter(shop_id=request.shop.pk).first()
+    return {"verification": latest, "fault": _FAULTS.get(latest.fault, "") if latest else ""}

@@ -1,7 +1,7 @@
 """A table as an XLSX file, sent row by row.
 
-openpyxl and XlsxWriter both finish the file on disk before its first byte can leave, so the few parts that a plain table
-needs are written here. Text is always an inline string, which no program evaluates.
+openpyxl and XlsxWriter both finish the file on disk before its first byte can leave, so the few parts that a plain
+table needs are written here. Text is always an inline string, which no program evaluates.
 """
 
 import io
@@ -85,7 +85,7 @@ def _sheet(columns: Sequence[Column], rows: Iterable[Row], zone: tzinfo) -> Iter
         'workbookViewId="0"><pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView>'
         f'</sheetViews><cols>{widths}</cols><sheetData><row r="1">{titles}</row>'
     ).encode()
-    number, size = 1, 0
+    kinds, number, size = [column.kind for column in columns], 1, 0
     for number, row in enumerate(rows, 2):
         cells = (
             _cell(f"{at}{number}", c.kind, value, zone) for at, c, value in zip(letters, columns, row, strict=True)

@@ -2,14 +2,15 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from approvals.catalogue import sentence_of
@@ -22,7 +23,7 @@ from audit.selectors import ReadableEntry, readable
 from merchants.money import Money
 from merchants.roles import Role
 from merchants.text import isolate
-from merchants.wording import Message
+from merchants.wording import Message, render, show_day, show_time
 from paypal_gateway.models import Environment
 
 _KINDS_BY_FLAG = {
@@ -45,11 +46,13 @@ class Event:
     type: str
     sentence: str
     tone: str = "idle"
+    words: str = ""  # What was typed in the chat.
     note: str = ""
+    facts: tuple[str, ...] = ()
     details: str = ""
     hash: str = ""
     about: Message | None = None
-    url: str = ""
+    url: str = ""  # Of its action's timeline.
 
 
 def events_of(chain: QuerySet[Entry]) -> list[Event]:
@@ -70,6 +73,7 @@ def _event(row: Entry, action: Action | None) -> Event:
     try:
         entry = readable(row)
         sentence = _template(entry).format_map(_values(entry))
+        facts = tuple(_facts(entry.data))
     except (AttributeError, KeyError, TypeError, ValueError):
         # A log that was tampered with is just when this page is needed.
         return Event(seq=row.seq, at=row.at, type=row.type, sentence=str(_UNREADABLE), tone="bad", details=row.line)
@@ -80,12 +84,36 @@ def _event(row: Entry, action: Action | None) -> Event:
         type=entry.type,
         sentence=sentence,
         tone=tone_of(state) if state else "idle",
-        note=entry.data.get("reason") or "",
+        words=entry.data.get("words") or "",
+        note=entry.data.get("reason") or _reason_asked(entry),
+        facts=facts,
         details=json.dumps(entry.data, ensure_ascii=False, indent=2),
         hash=entry.hash,
         about=sentence_of(action) if action else None,
-        url=action.get_absolute_url() if action else "",
+        url=reverse("timeline", args=[action.shop_id, action.pk]) if action else "",
     )
+
+
+def _reason_asked(entry: ReadableEntry) -> str:
+    arguments = entry.data.get("arguments")
+    return (arguments.get("reason") or "") if isinstance(arguments, dict) else ""
+
+
+def _facts(data: dict[str, Any]) -> Iterator[str]:
+    """What stands under the sentence: why the guard decided so, what PayPal said, and which days were exported."""
+    if checks := data.get("checks"):
+        yield _("Checks passed: {passed} of {all}.").format(passed=sum(checks.values()), all=len(checks))
+    for reason in [*data.get("reasons", []), data.get("notice")]:
+        if isinstance(reason, dict) and reason.get("message"):
+            yield render(reason["message"])
+    if isinstance(paypal := data.get("paypal"), dict):
+        said = (paypal.get(name) for name in ("status", "issue", "amount", "currency", "debug_id"))
+        if answer := " ".join(map(str, filter(None, said))):
+            yield _("PayPal's answer: {answer}").format(answer=isolate(answer, left_to_right=True))
+    if "format" in data:
+        for name, label in (("from", _("First day")), ("to", _("Last day"))):
+            if name in data:
+                yield f"{label}: {_shown('day', data[name])}"
 
 
 def _template(entry: ReadableEntry) -> str:
@@ -104,4 +132,9 @@ def _values(entry: ReadableEntry) -> dict[str, str]:
 def _shown(name: str, value: Any) -> str:
     if value is None:
         return str(_ERASED)
+    with suppress(TypeError, ValueError):
+        if name == "day":
+            return show_day(date.fromisoformat(value))
+        if name.endswith("_at"):
+            return show_time(datetime.fromisoformat(value))
     return str(_CHOICES.get(name, {}).get(str(value)) or isolate(str(value)))

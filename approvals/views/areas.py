@@ -14,7 +14,9 @@ from approvals.areas import AREAS
 from approvals.areas.base import Area, Offer
 from approvals.catalogue import READ_TOOLS
 from approvals.presenters.cards import cards_of
+from approvals.reading import read
 from approvals.selectors import actions
+from audit import chain
 from merchants.errors import Invalid
 from merchants.pages import ShopRequest, shop_page
 from paypal_gateway.connections import active_connection
@@ -34,8 +36,8 @@ def menu(request: ShopRequest) -> HttpResponse:
 def listing(request: ShopRequest, area: str) -> HttpResponse:
     found = _switched_on(area)
     page, chosen = _number(request, "page", 1, 1000), _number(request, "show", 0, len(found.filters) - 1)
-    tool, wanted = READ_TOOLS[found.list_tool], found.filters[chosen][1] if found.filters else {}
-    result = tool.run(active_connection(), tool.parse(wanted | {"page": page, "page_size": PAGE_SIZE}))
+    wanted = (found.filters[chosen][1] if found.filters else {}) | {"page": page, "page_size": PAGE_SIZE}
+    result = read(member=request.member, tool_name=found.list_tool, arguments=wanted)
     context = {
         "area": found,
         "rows": [found.row(document) for document in result["results"]],
@@ -56,6 +58,8 @@ def detail(request: ShopRequest, area: str, record_id: str) -> HttpResponse:
         shown = found.detail(request.member, record_id)
     except Invalid:
         raise Http404 from None
+    opened = {"area": area, "record_id": str(shown.row.id)}
+    chain.record(request.shop.pk, "record.opened", actor=request.member.actor, data=opened)
     concerning = actions().filter(shown.actions, connection=active_connection()).order_by("-created_at")
     context = {
         "area": found,

@@ -3,17 +3,22 @@
 import os
 import sys
 import tempfile
+from functools import partial
+from itertools import pairwise
 from typing import TYPE_CHECKING, BinaryIO
 from zoneinfo import ZoneInfo
 
 import click
 
 from audit.verifier import Unsound, verify_export
+from audit.verifier.faults import printable
 from config.startup import start_django
 
 if TYPE_CHECKING:
     from policy.language import Policy
     from policy.vocabulary import Vocabulary
+
+_LONGEST_LINE = 2**24  # Far beyond any entry. It keeps a file with no line ends out of memory.
 
 
 @click.group()
@@ -94,16 +99,36 @@ def audit() -> None:
 
 @audit.command()
 @click.argument("file", type=click.File("rb"))
-@click.option("--checkpoint", "checkpoints", type=click.File("rb"), multiple=True, help="One that you kept earlier.")
+@click.option(
+    "--checkpoint",
+    "checkpoints",
+    type=click.File("rb"),
+    multiple=True,
+    help="One that you kept, or the mail it came in.",
+)
 def verify(file: BinaryIO, checkpoints: tuple[BinaryIO, ...]) -> None:
     """Check a JSON Lines export. Exit 0 when it is sound, and 1 when not."""
+    lines = iter(partial(file.readline, _LONGEST_LINE), b"")
     try:
-        walk = verify_export(file, kept=[checkpoint.read() for checkpoint in checkpoints])
+        walk = verify_export(lines, kept=[checkpoint.read(_LONGEST_LINE) for checkpoint in checkpoints])
     except Unsound as error:
-        click.echo(f"Not sound at {error}.")
+        click.echo(f"Not sound at {error}." if error.seq else f"Not sound: {error}.")
         sys.exit(1)
-    click.echo(f"Sound: {walk.size} entries of {walk.shop}, ending in {walk.head}.")
+    click.echo(f"Sound: {walk.size} entries of {printable(walk.shop)}, ending in {walk.head}.")
+    for before, after in pairwise(walk.keys):
+        click.echo(f"The key {printable(before)} signed a change to the key {printable(after)}.")
+    for restore in walk.restores:
+        click.echo(
+            f"Entry {restore['seq']} is a restore: whatever happened between {printable(restore['backup_at'])} "
+            f"and {printable(restore['at'])} is not in this log."
+        )
+    proven = max(walk.heads)
     if not checkpoints:
         click.echo(
-            "With no kept checkpoint, this does not show that the host never rewrote or shortened the whole log."
+            "With no kept checkpoint, this does not show that the host never rewrote or shortened the whole log, "
+            "nor that the key which signed it is the shop's."
         )
+    elif proven < walk.size:
+        click.echo(f"Entries 1 to {proven} are as a kept checkpoint saw them. The later ones rest on the host's word.")
+    else:
+        click.echo("Every entry is as a kept checkpoint saw it.")

@@ -26,6 +26,7 @@ from django_q.signals import post_execute_in_worker, post_spawn, pre_execute
 from django_q.tasks import async_task
 
 from agent import parser
+from approvals.daily.mornings import resume_mornings
 from approvals.execution.sweeper import sweep
 from config.models import Heartbeat
 from config.processes.programs import PULSE_LASTS, PULSE_VARIABLE, last_pulse
@@ -52,6 +53,8 @@ def run_cluster(queue: str) -> None:
     duties = [_Duty(partial(offer_due_jobs, queue), _TICK), _Duty(_Beater(queue, pulse), _TICK)]
     if queue == Queue.EXECUTOR:
         duties += [_Duty(sweep, 3), _Duty(resume_all, 3600)]
+    if queue == Queue.DECIDER:
+        duties += [_Duty(resume_mornings, 600)]
 
     stopping = threading.Event()
     cluster = Cluster()

@@ -8,19 +8,14 @@ import pytest
 import rfc8785
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from django.db import IntegrityError, connection, transaction
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 from approvals.catalogue.arguments import Arguments, personal
 from audit import chain, triggers
-from audit.format import canonical, sha256
-from audit.models import Entry, Head, PersonalText
+from audit.models import Entry, PersonalText
 from audit.selectors import verify_chain
 from audit.verifier import Unsound, verify_export
+from tests.audit.conftest import REASON
 from tests.factories import SETUP
-from tests.workers import work
-
-REASON = 'وصلت البرطمانات مكسورة, said "Joan"\nand again'
 
 
 def download(person, name):
@@ -31,19 +26,6 @@ def download(person, name):
 
 def table(person):
     return list(csv.DictReader(io.StringIO(download(person, "export.csv").decode("utf-8-sig"), newline="")))
-
-
-def fault(lines, kept=()):
-    with pytest.raises(Unsound) as raised:
-        verify_export(lines, kept=kept)
-    return raised.value.seq, raised.value.fault
-
-
-@pytest.fixture
-def export(candles):
-    candles.manager.does("approve", candles.clerk.refund(candles.sale(), "120.00", reason=REASON))
-    work()
-    return download(candles.owner, "export.jsonl")
 
 
 def test_the_export_is_as_the_contract_says(export):
@@ -113,14 +95,18 @@ def test_an_entry_goes_with_its_transaction(candles):
 
 
 def test_raw_sql_cannot_change_or_remove_an_entry(candles):
-    replace_or_empty = {
-        "sqlite": "INSERT OR REPLACE INTO audit_entry SELECT * FROM audit_entry WHERE seq = 2",
-        "postgresql": "SET CONSTRAINTS ALL IMMEDIATE; TRUNCATE audit_entry CASCADE",
+    rest = ", ".join(field.column for field in Entry._meta.fields if not field.primary_key)
+    again = f"INTO audit_entry ({rest}) SELECT {rest} FROM audit_entry WHERE seq = 2"
+    own = {
+        "sqlite": ["INSERT OR REPLACE INTO audit_entry SELECT * FROM audit_entry WHERE seq = 2", f"REPLACE {again}"],
+        "postgresql": ["SET CONSTRAINTS ALL IMMEDIATE; TRUNCATE audit_entry CASCADE"],
     }
     for statement in (
         "UPDATE audit_entry SET line = ''",
+        "UPDATE audit_entry SET person = ''",
         "DELETE FROM audit_entry",
-        replace_or_empty[connection.vendor],
+        f"INSERT {again} ON CONFLICT (shop_id, seq) DO UPDATE SET line = ''",
+        *own[connection.vendor],
     ):
         with pytest.raises(IntegrityError, match="append-only"), transaction.atomic(), connection.cursor() as cursor:
             cursor.execute(statement)
@@ -133,56 +119,6 @@ def test_with_the_triggers_dropped_an_edit_is_named(candles, export):
 
     with pytest.raises(Unsound, match=f"entry {entry.seq}:"):
         verify_chain("candles")
-
-
-def test_the_verifier_names_the_first_bad_entry(export):
-    lines = export.splitlines()
-    size = len(lines) - 1
-
-    assert verify_export(export.replace(b"\n", b"\r\n").splitlines(keepends=True)).size == size
-    assert fault([*lines[:4], lines[4].replace(b'"at":"2', b'"at":"1'), *lines[5:]]) == (5, "altered")
-    assert fault(lines[:4] + lines[5:]) == (5, "out_of_place")
-    assert fault([*lines[:4], lines[5], lines[4], *lines[6:]]) == (5, "out_of_place")
-    assert fault(lines[:-3] + lines[-1:]) == (size - 1, "cut")
-    assert fault(lines[:-1]) == (size, "no_checkpoint")
-    assert fault([]) == (1, "no_checkpoint")
-
-
-def test_changing_any_one_byte_fails(export):
-    @settings(
-        derandomize=True,
-        max_examples=300,
-        deadline=None,
-        database=None,
-        suppress_health_check=[HealthCheck.nested_given],
-    )
-    @given(st.integers(0, len(export) - 2) | st.integers(len(export) - 400, len(export) - 2), st.integers(1, 255))
-    def check(position, flip):
-        changed = bytearray(export)
-        changed[position] ^= flip
-        with pytest.raises(Unsound):
-            verify_export(io.BytesIO(changed))
-
-    check()
-
-
-def test_a_kept_checkpoint_exposes_a_chain_that_was_rebuilt_and_signed_again(candles, souq, export):
-    kept = download(candles.owner, "checkpoint")
-    assert verify_export(download(candles.owner, "export.jsonl").splitlines(), kept=[kept]).shop == "candles"
-    assert fault(export.splitlines(), kept=[download(souq.owner, "checkpoint")])[1] == "bad_checkpoint"
-    assert fault(export.splitlines(), kept=[download(candles.owner, "checkpoint")])[1] == "stale"
-
-    triggers.remove(connection)
-    previous = "0" * 64
-    for entry in Entry.objects.filter(shop_id="candles").order_by("seq"):
-        line = canonical(json.loads(entry.line.replace("120.00", "12.00")) | {"prev": previous})
-        Entry.objects.filter(pk=entry.pk).update(line=line.decode())
-        previous = sha256(line)
-    Head.objects.filter(shop_id="candles").update(hash=previous)
-    rebuilt = download(candles.owner, "export.jsonl").splitlines()
-
-    assert verify_export(rebuilt).shop == "candles"
-    assert fault(rebuilt, kept=[kept])[1] == "rewritten"
 
 
 def test_personal_fields_are_masked_at_any_depth():

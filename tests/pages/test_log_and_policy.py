@@ -59,12 +59,12 @@ def test_pages_hold_still_while_the_log_grows(candles, clerk, monkeypatch):
 
     older = clerk.opens("audit" + first.one("a", rel="next").attributes["href"])
     assert numbers(first) + numbers(older) == list(range(newest, newest - 6, -1))
-    assert numbers(clerk.opens("audit", {"from": "9" * 30}))[0] == newest + 1
+    assert numbers(clerk.opens("audit", {"entry": "9" * 30}))[0] == newest + 1
 
 
 @pytest.mark.parametrize("htmx", [True, False])
 def test_verify_counts_a_sound_log(candles, clerk, htmx):
-    answer = clerk.submits(clerk.opens("audit").one("main").one("form"), htmx=htmx)
+    answer = clerk.submits(clerk.opens("audit").one("form", id="verify"), htmx=htmx)
 
     assert f"The log is sound: {len(candles.log())} entries checked." in answer.text
 
@@ -79,7 +79,7 @@ def test_verify_names_the_first_bad_entry_and_the_page_survives_it(candles, cler
     Entry.objects.filter(pk=entry.pk).update(line=entry.line.replace(old, new))
     triggers.install(connection)
 
-    verdict = clerk.submits(clerk.opens("audit").one("main").one("form")).one(id="verification")
+    verdict = clerk.submits(clerk.opens("audit").one("form", id="verify")).one(id="verification")
 
     assert f"not sound at entry {entry.seq}." in verdict.text
     assert fault in verdict.text
@@ -90,12 +90,13 @@ def test_only_an_owner_is_offered_the_downloads_and_they_verify(manager, owner):
     assert not manager.opens("audit").all(class_="downloads")
     links = [link.attributes["href"] for link in owner.opens("audit").one(class_="downloads").all("a")]
 
-    checkpoint, export, table = (owner.client.get(link).getvalue() for link in links)
+    checkpoint, export, table, workbook = (owner.client.get(link).getvalue() for link in links)
 
     assert (
-        verify_export(export.splitlines(), kept=[checkpoint]).size == json.loads(checkpoint)["checkpoint"]["size"] + 1
+        verify_export(export.splitlines(), kept=[checkpoint]).size == json.loads(checkpoint)["checkpoint"]["size"] + 2
     )
     assert b"shop.created" in table
+    assert workbook.startswith(b"PK")
 
 
 def test_everyone_reads_the_policy_and_only_an_owner_is_offered_the_editor(clerk, owner):

@@ -3,6 +3,7 @@ from django_stubs_ext import StrOrPromise
 
 SENTENCES: dict[str, StrOrPromise] = {
     "tool.read": _("{who} looked something up with {tool}."),
+    "record.opened": _("{who} opened the record {record_id}."),
     "refund.made_outside": _("{amount} of payment {capture_id} was refunded outside Tillguard."),
     "action.proposed": _("{who} asked for it."),
     "action.decided.allow": _("The guard allowed it, under version {policy_version} of the policy."),
