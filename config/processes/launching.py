@@ -16,6 +16,8 @@ from config.model_settings import BadSetting, ModelSettings
 from config.processes import supervisor
 from config.processes.programs import LOOPBACK, Options, answers, command, programs_of
 
+# Names the file in which the process that prepares the database hands over the first owner's link.
+LINK_VARIABLE = "TILLGUARD_LINK_FILE"
 _SECONDS_FOR_WEB_TO_MAKE_KEYS = 3
 
 
@@ -42,8 +44,11 @@ def launch(roles: Collection[str], options: Options) -> None:
 
         # First up and last down, since the executor needs it while it drains.
         start("simulator")
-        if "web" in roles and not _prepare(options, stopping):
+        link_file = Path(scratch) / "link"
+        if "web" in roles and not _prepare(options, stopping, link_file=link_file):
             return
+        link = link_file.read_text(encoding="utf-8") if link_file.exists() else None
+        link_file.unlink(missing_ok=True)
         start("web", "planner", "executor")
         if {"web", "planner", "executor"} <= set(roles):
             while not answers(options.local_host, options.port, "/readyz") and not stopping.wait(0.2):
@@ -53,6 +58,10 @@ def launch(roles: Collection[str], options: Options) -> None:
                     f"Tillguard is ready at {options.url}\nIts data is in {options.data_dir}. Ctrl-C stops it.",
                     flush=True,
                 )
+        if link and not stopping.is_set():
+            print(
+                f"\nOpen this link to become the first owner. It works once; keep it to yourself.\n{link}", flush=True
+            )
         while not stopping.wait(0.2):
             pass
 
@@ -98,9 +107,10 @@ def _check_keys(role: str, data_dir: Path, *, patience: float) -> None:
             return
 
 
-def _prepare(options: Options, stopping: threading.Event) -> bool:
+def _prepare(options: Options, stopping: threading.Event, *, link_file: Path) -> bool:
     """Migrate and, in the demo, add the sample shops. False when interrupted."""
-    process = supervisor.spawn(command("prepare", options.simulator_url), options.environment("web"))
+    environment = options.environment("web") | {LINK_VARIABLE: str(link_file)}
+    process = supervisor.spawn(command("prepare", options.simulator_url), environment)
     try:
         while process.poll() is None:
             if stopping.wait(0.05):

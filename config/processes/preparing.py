@@ -1,6 +1,8 @@
 """What happens once, before the roles start."""
 
+import os
 import sys
+from pathlib import Path
 
 from django.conf import settings
 from django.core.management import call_command
@@ -8,7 +10,9 @@ from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from config.models import Heartbeat
+from config.processes.launching import LINK_VARIABLE
 from config.sample.shops import add_sample_shops
+from config.starting import first_link
 
 
 def prepare_database(*, simulator_url: str) -> None:
@@ -23,3 +27,5 @@ def prepare_database(*, simulator_url: str) -> None:
     Heartbeat.objects.all().delete()
     if settings.DEMO:
         add_sample_shops(simulator_url=simulator_url)
+    if link := first_link.renew():
+        Path(os.environ[LINK_VARIABLE]).write_text(link, encoding="utf-8")
