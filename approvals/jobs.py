@@ -5,3 +5,5 @@ from merchants.jobs.scheduling import JobType, Queue
 DECIDE = JobType("approvals.decisions.deciding.decide_checked", Queue.DECIDER)
 ADVANCE = JobType("approvals.execution.executor.advance", Queue.EXECUTOR)
 RECONCILE = JobType("approvals.execution.settling.reconcile", Queue.EXECUTOR)
+SCORE_CART = JobType("agent.model.cart_score.score_cart", Queue.PLANNER)
+ASK_THE_HOLDER = JobType("approvals.purchases.escalating.ask_the_holder", Queue.DECIDER)

@@ -7,7 +7,7 @@ from functools import reduce
 
 from merchants.money import Money
 from policy.language import Approvers, Decision, Limit, Policy, Rule
-from policy.vocabulary import Facts
+from policy.vocabulary import ALL_IT_LOOKS_LIKE, LOOKS_LIKE, PURCHASE, Facts
 
 Bucket = tuple[str, str]  # Whose allowance, for a limit with `per`; and the currency, for a limit on a sum.
 Weight = tuple[datetime, int]  # Until when something counts, and for how much.
@@ -67,8 +67,9 @@ def evaluate(
     for item in items:
         if item.amount and item.amount.currency not in policy.currencies:
             unlisted = item.amount.currency
-            # No threshold bounds it. Money going back to a buyer is bounded by their payment; a payout is not.
-            decisions.append(Decision.DENY if item.facts.get("effect") == "payout" else Decision.NEEDS_APPROVAL)
+            # No threshold bounds it. Money going back to a buyer is bounded by their payment; spending is not.
+            is_spending = item.facts.get("effect") == "payout" or item.facts.get("tool") == PURCHASE
+            decisions.append(Decision.DENY if is_spending else Decision.NEEDS_APPROVAL)
             approvers.append(Approvers(role="owner"))
 
     return Verdict(
@@ -104,7 +105,10 @@ def usage(limit: Limit, spent: Iterable[Spent], *, now: datetime, zone: tzinfo) 
 
 def _counts(limit: Limit, item: Item) -> bool:
     in_its_currency = not limit.max or (item.amount is not None and item.amount.currency in limit.max)
-    return in_its_currency and limit.matches(item.facts)
+    # A cart counts once, and in full, towards a limit on any kind that it shows.
+    kinds = str(item.facts.get(ALL_IT_LOOKS_LIKE, "")).split()
+    readings = (item.facts, *({**item.facts, LOOKS_LIKE.name: kind} for kind in kinds))
+    return in_its_currency and any(map(limit.matches, readings))
 
 
 def _bucket(limit: Limit, item: Item) -> Bucket:

@@ -107,6 +107,7 @@ def _make_cautious(editor: Editor) -> None:
         editor.remove(name)
     for kind in ("refund", "payout"):
         editor.change(f"{kind}-small", editor.entry(f"{kind}-small") | {"id": kind, "then": "needs_approval"})
+    editor.change("purchase", editor.entry("purchase") | {"then": "needs_approval"})
     for name in ("payees", "payout-new-payee", "daily-refunds"):
         editor.change(name, editor.entry(name) | {"approvers": {"role": "owner"}})
     editor.set("signals.anomaly", True)

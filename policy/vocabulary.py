@@ -25,6 +25,7 @@ class Fact:
     name: str
     kind: Literal["amount", "flag", "choice", "count", "share", "duration", "time"]
     choices: frozenset[str] | None = None  # None allows any word, which a request gives in lower case.
+    may_be_none: bool = False  # A request may have none of the choices.
 
 
 ROLE = Fact("role", "choice", frozenset({"clerk", "manager", "owner"}))
@@ -44,7 +45,9 @@ PAYEE_LISTED = Fact("payee_listed", "flag")
 HAS_INVOICE_REF = Fact("has_invoice_ref", "flag")
 CATEGORY = Fact("category", "choice")
 MERCHANT_CATEGORY_CODE = Fact("merchant_category_code", "choice")
-LOOKS_LIKE = Fact("looks_like", "choice", frozenset({"gift_card", "subscription", "crypto"}))
+LOOKS_LIKE = Fact("looks_like", "choice", frozenset({"gift_card", "subscription", "crypto"}), may_be_none=True)
+# A cart of several kinds is an item for each. The one that bears the amount names them all here, with spaces between.
+ALL_IT_LOOKS_LIKE = "all_it_looks_like"
 
 PURCHASE = "request_purchase"  # The one tool that spends a budget even when no money leaves the shop.
 

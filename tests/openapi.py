@@ -144,6 +144,9 @@ def _load(file):
             # Answers write +0000. Requests keep the stricter pattern, which their parameters repeat.
             schemas["date_time"]["pattern"] = schemas["date_time"]["pattern"].replace("[0-9]{2}:[", "[0-9]{2}:?[")
             del schemas["search_response"]["properties"]["transaction_details"]["minItems"]
+        case "vault_payment_tokens_v3":
+            # The file leaves out the one type that saves a PayPal wallet.
+            schemas["token_id_request"]["properties"]["type"]["enum"].append("SETUP_TOKEN")
         case "customer_disputes_v1":
             del schemas["dispute_search"]["properties"]["items"]["minItems"]
         case "notifications_webhooks_v1":

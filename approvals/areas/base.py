@@ -41,6 +41,7 @@ class Panel:
     data: Any = None
     subjects: Sequence[str] = ()  # Whom a card is about, for under its title, which holds nobody's own text.
     replaces_terms: bool = False  # All but the reason.
+    explains_verdict: bool = False  # It shows the reasons itself.
     is_live: bool = False  # It may change though its action has ended, so the card goes on asking.
 
 

@@ -7,6 +7,7 @@ from uuid import UUID
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
+from approvals.areas import purchases
 from approvals.areas.base import Area, Detail, Document, Offer, Panel, Row
 from approvals.catalogue.base import NotInMirror
 from approvals.catalogue.payouts.cancelling import CancelPayoutItem
@@ -23,6 +24,7 @@ from paypal_gateway.connections import active_connection
 from paypal_gateway.models import Payout, PayoutItem
 from paypal_gateway.phrases import batch_status_in_words
 from paypal_gateway.selectors import mirrored
+from policy.vocabulary import PURCHASE
 
 
 def _row(batch: Document) -> Row:
@@ -67,7 +69,7 @@ def _detail(member: Member, payout_batch_id: str) -> Detail:
     return Detail(
         row=_row(batch),
         panel=Panel("areas/payouts/detail.html", data),
-        actions=Q(tool=CreatePayout.name, paypal_id=payout_batch_id)
+        actions=Q(tool__in=[CreatePayout.name, PURCHASE], paypal_id=payout_batch_id)
         | Q(tool=CancelPayoutItem.name, result__payout_batch_id=payout_batch_id),
     )
 
@@ -99,7 +101,7 @@ AREAS = (
             Offer(CreatePayout.name, _("Pay from a file"), route="pay_run"),
         ],
         card_panels={CancelPayoutItem.name: _cancel_panel},
-        card_panels_at_once={CreatePayout.name: _batch_panels},
+        card_panels_at_once={CreatePayout.name: _batch_panels, PURCHASE: purchases.purchase_panels},
         labels={
             "items": _("Items"),
             "create_payout.recipient": _("Recipient"),
@@ -124,6 +126,7 @@ AREAS = (
             "look_alike": _("No address imitates a payee's"),
             "address_changed": _("No payee's address has just changed"),
             "not_unclaimed": _("The item is not claimed yet"),
+            **purchases.CHECKS,
         },
     ),
 )

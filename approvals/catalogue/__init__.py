@@ -10,6 +10,7 @@ from approvals.catalogue import (
     payees,
     payments,
     payouts,
+    purchases,
     questions,
     reporting,
     subscriptions,
@@ -21,7 +22,19 @@ from merchants.errors import Invalid
 from merchants.wording import Message
 from policy.vocabulary import ToolProfile, Vocabulary
 
-_AREAS = (payments, orders, reporting, payouts, payees, disputes, invoices, subscriptions, tracking, questions)
+_AREAS = (
+    payments,
+    orders,
+    reporting,
+    payouts,
+    payees,
+    disputes,
+    invoices,
+    subscriptions,
+    tracking,
+    questions,
+    purchases,
+)
 _DECLARED: list[Tool[Any]] = [tool for area in _AREAS for tool in area.TOOLS]
 
 TOOLS = {tool.name: tool for tool in _DECLARED}
@@ -32,7 +45,7 @@ FACTS = {given.fact.name: given for tool in WRITE_TOOLS.values() for given in (A
 
 def _profile(tool: WriteTool[Any]) -> ToolProfile:
     facts = {given.fact for given in (*tool.facts, *([AMOUNT] if tool.has_amount else []))}
-    return ToolProfile(tool.name, frozenset(facts), tool.effects, several_items="items" in tool.arguments.model_fields)
+    return ToolProfile(tool.name, frozenset(facts), tool.effects, several_items=tool.several_items)
 
 
 VOCABULARY = Vocabulary(writes=tuple(map(_profile, WRITE_TOOLS.values())), reads=frozenset(READ_TOOLS))
@@ -62,4 +75,4 @@ def sentence_of(action: Action) -> Message:
 
 def moves_money_out(action: Action) -> bool:
     tool, arguments = declared(action)
-    return bool(tool.effect(arguments))
+    return tool.spends(arguments)

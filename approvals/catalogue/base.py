@@ -1,9 +1,9 @@
 """What a tool declares. Deciding, executing, the API and the chat know tools only through this."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, ClassVar, Generic, NoReturn, TypeVar
 from uuid import UUID
 
@@ -14,6 +14,7 @@ from django_stubs_ext import StrOrPromise
 from approvals.catalogue.arguments import Arguments, WriteArguments
 from approvals.models import Action
 from approvals.states import State
+from merchants.jobs.scheduling import JobType
 from merchants.money import Money
 from merchants.roles import Permission
 from merchants.wording import Message, Phrase, phrase
@@ -87,6 +88,16 @@ class Outcome:
     notice: Message | None = None  # On a success, it asks for attention.
     void_lines: frozenset[int] = frozenset()  # The positions of those that failed or came back.
     bears_reference: bool = False  # The record of money going out names the action, so nothing here is inferred.
+    was_asked_for: bool = False  # The money came back because someone sent it back, so nothing needs attention.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Opinion:
+    """Something that only another worker can add, and that can only tighten the decision."""
+
+    job: JobType  # Given the action's id, it stores the opinion and schedules the decision.
+    patience: timedelta
+    give_up: Callable[[], None]  # Stores that none came, so that `assess` can ask for a person instead.
 
 
 PAID_AFTER_ALL = phrase(
@@ -151,11 +162,24 @@ class WriteTool(Tool[W]):
     facts: ClassVar[tuple[ToolFact, ...]] = ()
     has_amount: ClassVar[bool] = True
     effects: ClassVar[frozenset[str]] = frozenset({""})  # All that `effect` can give.
+    several_items: ClassVar[bool] = False  # Its lines may go to different payees.
 
     def effect(self, arguments: W) -> str:
         """How money leaves the shop, if it does. A tool with several `effects` says which."""
         (only,) = self.effects
         return only
+
+    def spends(self, arguments: W) -> bool:
+        """Whether a freeze stops it."""
+        return bool(self.effect(arguments))
+
+    def awaits(self, action: Action, arguments: W) -> Opinion | None:
+        """What keeps an action in `checking`, unless it is denied anyway."""
+        return None
+
+    def escalation(self, arguments: W) -> JobType | None:
+        """A job to run for an action that a decision leaves waiting for approval."""
+        return None
 
     @abstractmethod
     def sentence(self, arguments: W) -> Message:

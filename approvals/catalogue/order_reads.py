@@ -11,7 +11,8 @@ from approvals.catalogue.arguments import (
     Paged,
     PayPalId,
 )
-from approvals.catalogue.base import ReadTool
+from approvals.catalogue.base import NotInMirror, ReadTool
+from approvals.catalogue.wallet_links import WALLET_LINKS, is_for_the_holder_alone
 from approvals.models import Action
 from audit.format import timestamp
 from merchants.wording import Message, phrase
@@ -32,6 +33,8 @@ class GetOrder(ReadTool[OrderId]):
 
     def run(self, connection: Connection, arguments: OrderId) -> dict[str, Any]:
         order = self.need(Order, connection, arguments.order_id)
+        if is_for_the_holder_alone(order):
+            raise NotInMirror(Order, arguments.order_id)
         return _in_full(_with_captures(connection).get(pk=order.pk))
 
     def sentence(self, result: dict[str, Any]) -> Message:
@@ -44,7 +47,9 @@ class ListOrders(ReadTool[Paged]):
     arguments = Paged
 
     def run(self, connection: Connection, arguments: Paged) -> dict[str, Any]:
-        ours = Action.objects.filter(connection=connection, tool="create_order").values("paypal_id")
+        ours = (
+            Action.objects.filter(connection=connection, tool="create_order").exclude(WALLET_LINKS).values("paypal_id")
+        )
         orders = _with_captures(connection).filter(paypal_id__in=ours).order_by("-created_at", "-pk")
         return documents.page_of(orders, arguments, _in_full)
 

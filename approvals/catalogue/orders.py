@@ -20,6 +20,7 @@ from approvals.catalogue.arguments import (
 from approvals.catalogue.base import Assessment, Check, Line, Outcome, WriteTool
 from approvals.catalogue.order_reads import GetOrder, ListOrders
 from approvals.catalogue.references import made_by, makers_of
+from approvals.catalogue.wallet_links import is_wallet_link, sellers_of
 from approvals.checkouts.links import links_of
 from approvals.models import Action
 from approvals.states import State
@@ -72,6 +73,7 @@ class CreateOrder(WriteTool[OrderArguments]):
             description=arguments.description,
             buyer_email=arguments.buyer_email,
             reference=action.reference,
+            invoice_id=action.idempotency_key if is_wallet_link(action) else "",
         )
 
     def store_answer(self, action: Action, arguments: OrderArguments, answer: Json, *, read_at: datetime) -> str:
@@ -88,7 +90,8 @@ class CreateOrder(WriteTool[OrderArguments]):
             return None
         notice = None if order.amount == arguments.money else phrases.MISMATCH(found=order.amount)
         state = State.UNCERTAIN if notice else State.SUCCEEDED
-        return Outcome(state=state, paypal_id=order.paypal_id, result=documents.order_summary(order), notice=notice)
+        result = documents.order_summary(order) | ({"approval_url": None} if is_wallet_link(action) else {})
+        return Outcome(state=state, paypal_id=order.paypal_id, result=result, notice=notice)
 
     def affected_by(self, row: Mirrored) -> Sequence[Action]:
         return makers_of(row, tool=self.name) if isinstance(row, Order) else ()
@@ -101,7 +104,7 @@ class CreateOrder(WriteTool[OrderArguments]):
         payment = mirrored(Payment, row.connection, order.capture_id) if order else None
         if order is None or payment is None or payment.status != "COMPLETED":
             return
-        for maker in makers_of(order, tool=self.name):
+        for maker in sellers_of(order):
             path = maker.get_absolute_url()
             if not Notification.objects.filter(member=maker.requester, path=path, message__phrase=_PAID.key).exists():
                 message = _PAID(amount=payment.amount, order_id=order.paypal_id)
@@ -127,7 +130,7 @@ class PayOrder(WriteTool[PayArguments]):
             return Assessment(checks=checks)
         # An order that is captured already is only adopted, and nothing is sent.
         if not order.capture_id:
-            makers = makers_of(order, tool=CreateOrder.name)
+            makers = sellers_of(order)
             if others := {link.paypal_id for maker in makers for link in links_of(maker) if link != maker} - {""}:
                 is_first = not self._is_collecting(others, before=action)
                 checks.append(Check("other_link", is_first, _OTHER_LINK(), Decision.NEEDS_APPROVAL))
@@ -152,19 +155,7 @@ class PayOrder(WriteTool[PayArguments]):
 
     def outcome(self, action: Action, arguments: PayArguments) -> Outcome | None:
         order = mirrored(Order, action.connection, arguments.order_id)
-        capture = mirrored(Payment, action.connection, order.capture_id) if order else None
-        if order is None or capture is None:
-            return None
-        # A COMPLETED order can hold a capture that is pending or declined.
-        state, notice = State.SUBMITTED, None
-        if capture.status in {"DECLINED", "FAILED", "REVERSED"}:
-            state, notice = State.FAILED, phrases.ENDED_AS(status=status_in_words(capture.status))
-        elif capture.amount != order.amount:
-            state, notice = State.UNCERTAIN, phrases.MISMATCH(found=capture.amount)
-        elif capture.status in Payment.PAID:
-            state = State.SUCCEEDED
-        result = documents.order_summary(order) | {"capture_status": capture.status}
-        return Outcome(state=state, paypal_id=order.paypal_id, result=result, notice=notice)
+        return outcome_of_capture(order) if order else None
 
     def affected_by(self, row: Mirrored) -> Sequence[Action]:
         if not isinstance(row, Order | Payment):
@@ -178,6 +169,22 @@ class PayOrder(WriteTool[PayArguments]):
         is_ahead = Q(state__in=states.WORKING) | Q(state__in=states.OPEN, created_at__lt=before.created_at)
         ahead = Action.objects.filter(is_ahead, tool=self.name, arguments__order_id__in=list(order_ids))
         return paid.exists() or ahead.exists()
+
+
+def outcome_of_capture(order: Order) -> Outcome | None:
+    capture = mirrored(Payment, order.connection, order.capture_id)
+    if capture is None:
+        return None
+    # A COMPLETED order can hold a capture that is pending or declined.
+    state, notice = State.SUBMITTED, None
+    if capture.status in {"DECLINED", "FAILED", "REVERSED"}:
+        state, notice = State.FAILED, phrases.ENDED_AS(status=status_in_words(capture.status))
+    elif capture.amount != order.amount:
+        state, notice = State.UNCERTAIN, phrases.MISMATCH(found=capture.amount)
+    elif capture.status in Payment.PAID:
+        state = State.SUCCEEDED
+    result = documents.order_summary(order) | {"capture_status": capture.status}
+    return Outcome(state=state, paypal_id=order.paypal_id, result=result, notice=notice)
 
 
 TOOLS = (CreateOrder(), GetOrder(), ListOrders(), PayOrder())

@@ -10,6 +10,7 @@ import segno
 from django.utils import timezone
 from django.utils.safestring import SafeString
 
+from approvals.catalogue.wallet_links import is_wallet_link
 from approvals.checkouts.links import links_by_sale, sale_of, successor
 from approvals.models import Action
 from approvals.states import State
@@ -34,7 +35,7 @@ class Standing:
 
 def standings_of(actions: Sequence[Action]) -> dict[UUID, Standing]:
     """For actions that make checkouts. One that has no order yet is left out."""
-    made = [action for action in actions if action.state == State.SUCCEEDED and action.paypal_id]
+    made = [one for one in actions if one.state == State.SUCCEEDED and one.paypal_id and not is_wallet_link(one)]
     if not made:
         return {}
     links = links_by_sale(made)

@@ -5,6 +5,8 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 
 from approvals import jobs, states
+from approvals.catalogue import declared
+from approvals.catalogue.base import Opinion
 from approvals.decisions.judging import Judgement, compiled, judge
 from approvals.decisions.spending import replace_movements, stored_items
 from approvals.models import Action, Provenance, Ruling, Signoff
@@ -32,6 +34,13 @@ def decide(action: Action, *, approver: Member | None = None, released: bool = F
     if judgement.hinges_on_look_up and action.state == State.CHECKING and not action.looked_up:
         schedule(jobs.ADVANCE, shop_id=action.shop_id, subject=str(action.pk))
         return
+    if action.state == State.CHECKING and judgement.decision is not Decision.DENY and (opinion := _awaited(action)):
+        if (left := action.moved_at + opinion.patience - now) > timedelta(0):
+            schedule(opinion.job, shop_id=action.shop_id, subject=str(action.pk))
+            schedule(jobs.DECIDE, shop_id=action.shop_id, subject=str(action.pk), after=left)
+            return
+        opinion.give_up()
+        judgement = judge(action, version=version, now=now)
 
     if judgement.assessment.observations - set(action.observations):
         # A card follows the payment as it changes, but shows a warning only once it has been decided.
@@ -49,10 +58,12 @@ def decide(action: Action, *, approver: Member | None = None, released: bool = F
     elif target != action.state:
         # What sent it back for a new decision is still worth knowing.
         move(action, target, actor=GUARD, notice=action.notice if action.state == State.CHECKING else None)
+    if target == State.PENDING_APPROVAL:
+        _escalate(action)
 
 
 def decide_checked(shop: Shop, subject: str) -> None:
-    """The job that follows a look-up."""
+    """The job that follows a look-up, or an opinion that was waited for."""
     with chain.locked(shop.pk):
         action = fresh(subject)
         if action.state == State.CHECKING and not expire_if_due(action):
@@ -72,6 +83,17 @@ def expiry(version: PolicyVersion, *, now: datetime) -> datetime:
     except InvalidPolicy:
         # Judging will deny it, and say why.
         return now + timedelta(hours=24)
+
+
+def _awaited(action: Action) -> Opinion | None:
+    tool, arguments = declared(action)
+    return tool.awaits(action, arguments)
+
+
+def _escalate(action: Action) -> None:
+    tool, arguments = declared(action)
+    if job := tool.escalation(arguments):
+        schedule(job, shop_id=action.shop_id, subject=str(action.pk))
 
 
 def _store(action: Action, judgement: Judgement, version: PolicyVersion, now: datetime) -> None:

@@ -76,7 +76,7 @@ def judge(action: Action, *, version: PolicyVersion, now: datetime) -> Judgement
         intact,
         Check("requester", action.requester.can(tool.permission), phrases.REQUESTER_GONE()),
         Check("connection", action.connection.is_active, phrases.CONNECTION_CHANGED()),
-        Check("frozen", not (effect and action.shop.is_frozen), phrases.FROZEN()),
+        Check("frozen", not (tool.spends(arguments) and action.shop.is_frozen), phrases.FROZEN()),
         Check("provenance", action.provenance != Provenance.UNTRACED, phrases.UNTRACED()),
         *assessment.checks,
     ]

@@ -13,7 +13,7 @@ from approvals.catalogue import READ_TOOLS, WRITE_TOOLS
 from approvals.catalogue.base import WriteTool
 from approvals.decisions.deciding import decide, expiry
 from approvals.models import Action, Channel, Provenance
-from approvals.selectors import actions
+from approvals.selectors import every_action
 from approvals.terms import hash_terms
 from approvals.transitions import log
 from audit import chain
@@ -53,9 +53,10 @@ def propose(*, member: Member, tool_name: str, arguments: object, idempotency_ke
         tool, parsed = admit(member=member, tool_name=tool_name, arguments=arguments, channel=origin.channel)
 
     with chain.locked(member.shop_id):
-        earlier = actions().filter(requester=member, channel=origin.channel, idempotency_key=idempotency_key).first()
-        if earlier:
-            if (earlier.tool, earlier.arguments) != (tool.name, parsed.stored()):
+        theirs = every_action().filter(requester=member, channel=origin.channel)
+        if earlier := theirs.filter(idempotency_key=idempotency_key).first():
+            is_here = earlier.connection.environment == active_connection().environment
+            if not is_here or (earlier.tool, earlier.arguments) != (tool.name, parsed.stored()):
                 raise Conflict("idempotency_conflict", _("This key was used for another request. Use a new key."))
             return Proposal(earlier, is_new=False)
 

@@ -6,7 +6,7 @@ from approvals.announcements import tell
 from approvals.catalogue.base import LocalTool
 from approvals.execution.settling import EXECUTOR
 from approvals.models import Action
-from approvals.selectors import actions
+from approvals.selectors import every_action
 from approvals.states import CANCELLABLE, State
 from approvals.transitions import move
 
@@ -16,6 +16,6 @@ def apply(action: Action, tool: LocalTool[Any], arguments: Any) -> None:
     move(action, State.SUCCEEDED, actor=EXECUTOR, data={"local": True}, result=tool.apply(action, arguments))
     if cancellation := tool.cancels(arguments):
         notice = {"code": cancellation.code, "message": cancellation.notice}
-        for other in actions().filter(cancellation.of, state__in=CANCELLABLE):
+        for other in every_action().filter(cancellation.of, state__in=CANCELLABLE):
             move(other, State.CANCELLED, actor=EXECUTOR, data={"because_of": str(action.pk)}, notice=notice)
             tell([other.requester], cancellation.news, other)

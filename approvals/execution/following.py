@@ -8,12 +8,12 @@ from approvals.announcements import tell
 from approvals.balances import balance_of
 from approvals.catalogue import WRITE_TOOLS
 from approvals.catalogue.disputes.reading import NEW_DISPUTE
-from approvals.catalogue.orders import CreateOrder, PayOrder
-from approvals.catalogue.references import makers_of
+from approvals.catalogue.orders import PayOrder
+from approvals.catalogue.wallet_links import sellers_of
 from approvals.decisions.proposing import Origin, propose
 from approvals.execution.settling import follow_record
 from approvals.models import Channel
-from approvals.selectors import actions
+from approvals.selectors import every_action
 from approvals.states import State
 from approvals.transitions import amend, log
 from audit import chain
@@ -91,7 +91,7 @@ def _follow_dispute(dispute: Dispute) -> None:
 
 def _match_restricted(refund: Refund) -> None:
     """Someone was told to make this refund in the app that took the payment, and it seems that they have."""
-    restricted = actions().filter(
+    restricted = every_action().filter(
         connection=refund.connection_id,
         state=State.FAILED,
         notice__code="REFUND_IS_RESTRICTED",
@@ -108,7 +108,7 @@ def _match_restricted(refund: Refund) -> None:
 
 def _collect(order: Order) -> None:
     """The buyer has approved an order of ours: capture it for whoever made it, once."""
-    for maker in makers_of(order, tool=CreateOrder.name):
+    for maker in sellers_of(order):
         try:
             propose(
                 member=maker.requester,

@@ -59,7 +59,7 @@ def follow_record(action: Action) -> None:
     elif action.state in states.IN_FLIGHT:
         adopt(action, outcome)
     elif action.state == State.SUCCEEDED and outcome.state == State.FAILED:
-        move(action, State.REVERSED, actor=EXECUTOR, **_fields(outcome))
+        move(action, State.REVERSED, actor=EXECUTOR, dismissed=outcome.was_asked_for, **_fields(outcome))
     elif action.state in {State.FAILED, State.REVERSED} and outcome.bears_reference:
         _recount(action, outcome)
         return
@@ -79,7 +79,7 @@ def adopt(action: Action, outcome: Outcome) -> None:
             hold(action, notice=fields["notice"])
     elif outcome.state != action.state:
         known = _void_lines(action, outcome)  # Before the move, which takes every line along.
-        move(action, outcome.state, actor=EXECUTOR, **_fields(outcome))
+        move(action, outcome.state, actor=EXECUTOR, dismissed=outcome.was_asked_for, **_fields(outcome))
         _follow_lines(action, outcome, known=known)
 
 

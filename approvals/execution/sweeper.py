@@ -8,7 +8,7 @@ from approvals import jobs, states
 from approvals.decisions.deciding import expire_if_due
 from approvals.execution.executor import WATCH_SETTLED_FOR
 from approvals.models import Action
-from approvals.selectors import actions
+from approvals.selectors import every_action
 from approvals.states import State
 from audit import chain
 from merchants.jobs.scheduling import schedule, scheduled_subjects
@@ -26,7 +26,7 @@ def sweep() -> None:
         shop_ids = set(Action.objects.filter(overdue | unfinished).values_list("shop_id", flat=True).distinct())
     for shop in Shop.objects.filter(pk__in=shop_ids):
         with in_shop(shop), chain.locked(shop.pk):
-            for action in actions().filter(overdue):
+            for action in every_action().filter(overdue):
                 expire_if_due(action)
             in_hand = scheduled_subjects(jobs.ADVANCE) | scheduled_subjects(jobs.DECIDE)
             for action_id in {

@@ -12,6 +12,7 @@ from django.db import transaction
 from django.utils import timezone
 from django_scopes import scopes_disabled
 
+from approvals.purchases.wallets import begin_linking, store_token
 from audit.chain import system
 from config.sample.history import enter_history
 from config.shops import open_shop
@@ -43,7 +44,9 @@ def add_sample_shops(*, simulator_url: str) -> None:
         for shop in missing:
             credentials = simulator.post("accounts", json={"account": shop["slug"]}).raise_for_status().json()
             enter_history(simulator, shop, now=timezone.now())
-            _open(shop, credentials)
+            holder = {"payer_name": shop["staff"]["owner"], "payer_email": _address(shop, "owner")}
+            wallet = simulator.post("wallets", json={"account": shop["slug"], **holder}).raise_for_status().json()
+            _open(shop, credentials, wallet)
 
 
 def sample_members() -> list[Member]:
@@ -66,7 +69,10 @@ def is_sample_data_in() -> bool:
 
 def _is_back_filled(shop: Shop) -> bool:
     with in_shop(shop):
-        return progress(active_connection()).is_done and all(kind.objects.exists() for kind in _BILLING)
+        connection = active_connection()
+        if connection.environment != Environment.SIMULATOR:
+            return True
+        return progress(connection).is_done and all(kind.objects.exists() for kind in _BILLING)
 
 
 def _slugs() -> list[str]:
@@ -91,7 +97,7 @@ def _wait_for(simulator: httpx.Client) -> None:
 
 
 @transaction.atomic
-def _open(sample: dict[str, Any], credentials: dict[str, str]) -> None:
+def _open(sample: dict[str, Any], credentials: dict[str, str], wallet: dict[str, str]) -> None:
     shop = open_shop(actor=_DEMO, **{name: sample[name] for name in ("slug", "name", "language", "time_zone")})
     with in_shop(shop):
         for role, name in sample["staff"].items():
@@ -112,5 +118,7 @@ def _open(sample: dict[str, Any], credentials: dict[str, str]) -> None:
             secret=credentials["client_secret"],
             actor=_DEMO,
         )
+        owner = Member.objects.get(role=Role.OWNER)
+        store_token(begin_linking(holder=owner, category=_sample()["wallet_category"]), **wallet)
         # PayPal lists no subscriptions.
         read_soon(connection, Subscription, sample["subscription"]["subscription_id"])

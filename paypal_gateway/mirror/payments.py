@@ -64,6 +64,7 @@ def store_order(connection: Connection, order: wire.Order, *, read_at: datetime)
             description=first.description,
             approval_url=order.link("payer-action", "approve"),
             capture_id=capture.id if capture else "",
+            payer_id=order.payer.payer_id,
         )
 
 

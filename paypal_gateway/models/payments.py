@@ -71,6 +71,7 @@ class Order(Priced):
     description = models.TextField(blank=True)
     approval_url = models.TextField(blank=True)
     capture_id = models.CharField(max_length=64, blank=True)
+    payer_id = models.CharField(max_length=64, blank=True)  # Who approved it.
 
     class Meta(Priced.Meta):
         indexes = [models.Index(fields=["connection", "status", "created_at"], name="order_by_status")]

@@ -23,7 +23,10 @@ class Kind:
 
 
 # The operations that heed PayPal-Request-Id.
-KEYED_OPERATIONS = ("create_order", "capture_order", "refund", "create_product", "create_plan", "create_subscription")
+KEYED_OPERATIONS = (
+    *("create_order", "capture_order", "refund", "create_product", "create_plan", "create_subscription"),
+    *("create_setup_token", "create_payment_token"),
+)
 
 # These spoil the exchange, whatever the operation.
 EXCHANGE_KINDS = {
@@ -39,8 +42,8 @@ EXCHANGE_KINDS = {
 # These change what one operation does; its handler asks for them.
 BEHAVIOUR_KINDS = {
     "forget_keys": Kind(targets=[*KEYED_OPERATIONS, "create_payout"]),
-    "pending": Kind(targets=["capture_order", "refund", "create_payout"]),
-    "declined": Kind(targets=["capture_order"]),
+    "pending": Kind(targets=["create_order", "capture_order", "refund", "create_payout"]),
+    "declined": Kind(targets=["create_order", "capture_order"]),
     "lag": Kind(needs=["seconds"], targets=["list_disputes", "search", "balances"]),
 }
 # These change how an event is delivered, and name an event type as their operation.

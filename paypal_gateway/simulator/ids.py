@@ -28,6 +28,10 @@ def party_id(name: str) -> str:
     return "".join(_PARTY_ALPHABET[byte % len(_PARTY_ALPHABET)] for byte in digest[:13])
 
 
+def vault_id() -> str:
+    return _fill("9AA99999A9999999A").lower()
+
+
 def dispute_id() -> str:
     return f"PP-D-{_fill('9' * 12)}"
 

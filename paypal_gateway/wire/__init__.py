@@ -28,6 +28,7 @@ from paypal_gateway.wire.payments import Capture, Item, Order, Payer, Phone, Pur
 from paypal_gateway.wire.payouts import Payout, PayoutHeader, PayoutItem
 from paypal_gateway.wire.shipments import Shipment, Tracker
 from paypal_gateway.wire.subscriptions import Plan, PlanPage, Product, Renewal, Renewals, Subscription
+from paypal_gateway.wire.vault import PaymentToken, SetupToken
 
 __all__ = [
     "Amount",
@@ -49,6 +50,7 @@ __all__ = [
     "Moment",
     "Order",
     "Payer",
+    "PaymentToken",
     "Payout",
     "PayoutHeader",
     "PayoutItem",
@@ -61,6 +63,7 @@ __all__ = [
     "Renewal",
     "Renewals",
     "Resource",
+    "SetupToken",
     "Shipment",
     "SignedAmount",
     "Subscription",

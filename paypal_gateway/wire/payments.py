@@ -56,6 +56,7 @@ class Phone(Resource):
 
 
 class Payer(Resource):
+    payer_id: Id | None = None
     given_name: Text = Field("", validation_alias=AliasPath("name", "given_name"))
     surname: Text = Field("", validation_alias=AliasPath("name", "surname"))
     email_address: Text = ""

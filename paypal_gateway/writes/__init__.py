@@ -8,7 +8,7 @@ from paypal_gateway.writes.disputes import (
     send_dispute_message,
 )
 from paypal_gateway.writes.invoices import cancel_invoice, create_invoice, remind_of_invoice, send_invoice
-from paypal_gateway.writes.payments import capture_order, create_order, refund
+from paypal_gateway.writes.payments import capture_order, charge_wallet, create_order, refund
 from paypal_gateway.writes.payouts import PayoutLine, cancel_payout_item, create_payout
 from paypal_gateway.writes.shipments import add_tracker
 from paypal_gateway.writes.subscriptions import (
@@ -19,6 +19,7 @@ from paypal_gateway.writes.subscriptions import (
     create_subscription,
     suspend_subscription,
 )
+from paypal_gateway.writes.vault import create_payment_token, create_setup_token, delete_payment_token
 
 __all__ = [
     "EVIDENCE_FILE_TYPES",
@@ -30,12 +31,16 @@ __all__ = [
     "cancel_payout_item",
     "cancel_subscription",
     "capture_order",
+    "charge_wallet",
     "create_invoice",
     "create_order",
+    "create_payment_token",
     "create_payout",
     "create_plan",
     "create_product",
+    "create_setup_token",
     "create_subscription",
+    "delete_payment_token",
     "make_dispute_offer",
     "provide_dispute_evidence",
     "refund",

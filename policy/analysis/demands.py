@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from policy.analysis.space import Box, Space
 from policy.language import Approvers, Decision, Limit, OneOf, Policy, Rule
+from policy.vocabulary import PURCHASE
 
 Demand = int  # A number of approvers, or one of these two.
 OWNER, REFUSAL = 11, 12
@@ -40,6 +41,7 @@ class Layout:
         refused, at_least = [space.box([OneOf("tool", frozenset(policy.tools_off))])], frozenset[Demand]()
         if space.currency and space.currency not in policy.currencies:
             refused.append(space.box([OneOf("effect", frozenset({"payout"}))]))
+            refused.append(space.box([OneOf("tool", frozenset({PURCHASE}))]))
             at_least = demands(Decision.NEEDS_APPROVAL, Approvers(role="owner"))
         steps = [
             *(Step(box, _ALL, None) for box in refused),

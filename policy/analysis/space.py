@@ -88,7 +88,8 @@ class Space:
             if fact.kind == "flag":
                 self.words[name] = [False, True]
             elif fact.kind == "choice":
-                self.words[name] = [*sorted(fact.choices)] if fact.choices else [OTHER, *sorted(named[name] - {OTHER})]
+                rest = [OTHER] if fact.may_be_none or not fact.choices else []
+                self.words[name] = [*rest, *sorted(fact.choices or named[name] - {OTHER})]
             else:
                 least, most = _EXTENTS.get(fact.kind, (0, _BEYOND_ANY_BOUND))
                 edges = [least, *sorted(cut for cut in cuts[name] if least < cut <= most), most + 1]

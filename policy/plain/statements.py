@@ -141,7 +141,7 @@ def _settings(policy: Policy, descriptions: Descriptions) -> dict[str, str]:
     off = all_of(label(tool, descriptions) for tool in sorted(policy.tools_off))
     return {
         "currencies": _(
-            "The rules are written for {currencies}. In any other currency a payout is refused, "
+            "The rules are written for {currencies}. In any other currency a payout or a purchase is refused, "
             "and any other request that is not refused needs an owner's approval."
         ).format(currencies=all_of(map(figure, policy.currencies))),
         "approval.expires_after": _("A request that is still waiting after {length} expires.").format(

@@ -13,6 +13,7 @@ _LABELS = {
     "pay_order": pgettext_lazy("tool", "collecting a checkout"),
     "create_payout": pgettext_lazy("tool", "a payout"),
     "cancel_payout_item": pgettext_lazy("tool", "cancelling an unclaimed payout"),
+    "request_purchase": pgettext_lazy("tool", "an agent's purchase"),
     "add_payee": pgettext_lazy("tool", "adding a payee"),
     "update_payee": pgettext_lazy("tool", "changing a payee"),
     "remove_payee": pgettext_lazy("tool", "removing a payee"),

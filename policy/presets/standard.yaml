@@ -10,8 +10,8 @@ approval:
 # running_total   with this request: all that was returned on this payment, or paid to this payee in 24 hours
 # repeat          this payment has another refund: done, in flight, or waiting for approval
 #
-# In a currency not listed above, conditions on amounts never match. A payout is then denied, and anything else
-# that is not denied needs the owner.
+# In a currency not listed above, conditions on amounts never match. A payout or a purchase is then denied, and
+# anything else that is not denied needs the owner.
 rules:
   - id: refund-ceiling
     when: {effect: refund, running_total: {over: 1000 USD}}
@@ -60,6 +60,11 @@ rules:
   - id: payees
     when: {tool: [add_payee, update_payee, remove_payee]}
     then: needs_approval
+
+  # Only agents have this tool, and each one's mandate decides the rest.
+  - id: purchase
+    when: {tool: request_purchase}
+    then: allow
 
   - id: invoice-large
     when: {tool: [create_invoice, send_invoice], amount: {over: 500 USD}}

@@ -58,6 +58,22 @@ def play_orders(shop):
     shop.call("POST", "/v2/checkout/orders", data={"intent": "CAPTURE"})
 
 
+def play_vault(shop):
+    back = {"return_url": "https://shop.example/", "cancel_url": "https://shop.example/"}
+    wallet = {"payment_source": {"paypal": {"usage_type": "MERCHANT", "experience_context": back}}}
+    setup = ok(shop.call("POST", "/v3/vault/setup-tokens", json=wallet, key="setup"))
+    token = {"payment_source": {"token": {"id": setup["id"], "type": "SETUP_TOKEN"}}}
+    assert shop.call("POST", "/v3/vault/payment-tokens", json=token, key="early").status_code == 422
+    assert "You agreed." in shop.http.post(link(setup, "approve")).text
+    assert ok(shop.get(f"/v3/vault/setup-tokens/{setup['id']}"))["status"] == "APPROVED"
+    (vault_id,) = {ok(shop.call("POST", "/v3/vault/payment-tokens", json=token, key="token"))["id"] for _ in range(2)}
+    saved = {"payment_source": {"paypal": {"vault_id": vault_id}}}
+    assert shop.create_order(**saved).status_code == 400
+    assert ok(shop.create_order(key="charge", **saved))["status"] == "COMPLETED"
+    shop.call("DELETE", f"/v3/vault/payment-tokens/{vault_id}")
+    assert shop.create_order(key="deleted", **saved).status_code == 422
+
+
 def play_refunds(shop):
     capture_id = shop.sell(custom_id="1043")
     refund = shop.refund(capture_id, key="refund", invoice_id="R-1", note_to_payer="نعتذر").json()
@@ -184,6 +200,7 @@ def play_webhooks(shop, receiver):
 
 def test_every_operation_keeps_to_the_spec(statuses, shop, receiver):
     play_orders(shop)
+    play_vault(shop)
     play_refunds(shop)
     play_disputes(shop)
     play_payouts(shop)

@@ -52,6 +52,7 @@ class CreatePayout(WriteTool[PayoutArguments]):
     arguments = PayoutArguments
     facts = _FACTS
     effects = frozenset({"payout"})
+    several_items = True
 
     def sentence(self, arguments: PayoutArguments) -> Message:
         count = len(arguments.items)

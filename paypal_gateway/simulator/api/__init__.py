@@ -15,6 +15,7 @@ from . import (
     reporting,
     subscriptions,
     tracking,
+    vault,
     verification,
     webhooks,
 )
@@ -22,6 +23,7 @@ from . import (
 _AREAS = (
     oauth,
     orders,
+    vault,
     captures,
     refunds,
     payouts,

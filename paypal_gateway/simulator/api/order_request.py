@@ -10,6 +10,7 @@ from ..errors import Refusal, unprocessable
 from ..inputs import Amount, Email, Input, OpenInput, ShortText, read_body
 from ..money import Money, parse_money
 from ..records import Item, Order
+from .vault import payer_behind
 
 _UNIT = "/purchase_units/0"
 _DEDUCTIONS = ("shipping_discount", "discount")
@@ -63,6 +64,7 @@ class OrderRequest(OpenInput):
 
 
 def read_order(call: Call) -> Order:
+    """One that names a saved wallet is approved already."""
     asked = read_body(call.request, OrderRequest)
     _require_supported(asked)
     unit = asked.purchase_units[0]
@@ -89,6 +91,8 @@ def read_order(call: Call) -> Order:
         buyer_email=wallet_email or asked.payer.email_address,
     )
     _require_sums(order)
+    if asked.payment_source and (vault_id := asked.payment_source.paypal.vault_id):
+        order.status, order.payer = "APPROVED", payer_behind(call, vault_id)
     return order
 
 
@@ -97,8 +101,6 @@ def _require_supported(asked: OrderRequest) -> None:
         raise unprocessable("UNSUPPORTED_INTENT", "The simulator has no authorizations.", "/intent")
     if len(asked.purchase_units) > 1:
         raise Refusal(400, "The simulator takes one purchase unit.", issue="NOT_SUPPORTED", field="/purchase_units")
-    if asked.payment_source and asked.payment_source.paypal.vault_id:
-        raise unprocessable("NOT_ENABLED_TO_VAULT_PAYMENT_SOURCE", "The simulator has no vault.")
 
 
 def _item(line: Line, currency: str, place: str) -> Item:

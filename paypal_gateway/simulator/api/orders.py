@@ -24,8 +24,8 @@ _TIME_PER_STEP = timedelta(hours=3)
 @routes.api("POST /v2/checkout/orders", "create_order")
 def create_order(call: Call) -> Response:
     order, is_new = once(call, Order, _KEYS_REMEMBERED, lambda: _create(call))
-    # With a payment source even the first answer is 200, so a 200 does not prove a replay.
-    status = 201 if is_new and order.status == "CREATED" else 200
+    # Where the buyer has yet to act even the first answer is 200, so a 200 does not prove a replay.
+    status = 201 if is_new and order.status != "PAYER_ACTION_REQUIRED" else 200
     return json_response(call.as_preferred(render(call, order)), status)
 
 
@@ -69,6 +69,8 @@ def approve(call: Call, order: Order, payer: Payer, *, notify: bool = True) -> N
 def _create(call: Call) -> Order:
     order = read_order(call)
     call.store.save(order)
+    if order.status == "APPROVED":
+        _take(call, order)
     return order
 
 
@@ -79,13 +81,17 @@ def _capture(call: Call, order_id: str) -> Order:
         raise unprocessable("ORDER_ALREADY_CAPTURED", "This order has been captured.")
     if order.status != "APPROVED":
         raise unprocessable("ORDER_NOT_APPROVED", "The buyer has not approved this order.")
+    _take(call, order)
+    return order
+
+
+def _take(call: Call, order: Order) -> None:
     status: CaptureStatus = "COMPLETED"
     if call.faulted("pending"):
         status = "PENDING"
     elif call.faulted("declined"):
         status = "DECLINED"
     captures.take(call, order, status, at=call.now)
-    return order
 
 
 def render(call: Call, order: Order) -> Json:
