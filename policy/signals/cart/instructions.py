@@ -11,12 +11,13 @@ from policy.signals.cart.terms import Term, terms
 @dataclass(frozen=True)
 class Wish:
     head: Term | None
-    modifiers: frozenset[str]
+    modifiers: frozenset[Term]
     details: frozenset[Term]
     count: Count | None
     per_pack: Fraction | None
     is_refused: bool
     is_optional: bool
+    is_ordered: bool
 
 
 @dataclass
@@ -24,6 +25,7 @@ class _Clause:
     name: list[Term] = field(default_factory=list)
     is_refused: bool = False
     is_optional: bool = False
+    is_ordered: bool = False  # It follows a verb such as "buy", or an "and"
     is_remark: bool = False  # "The printer is broken"
     is_closed: bool = False  # Past "for" or "with"
 
@@ -54,19 +56,20 @@ def _clauses(row: list[Term]) -> list[_Clause]:
             if not (clause.is_closed and after.role == "the"):
                 clause.is_optional |= term.role == "or"
                 is_refused = clause.is_refused and after.role not in ("ask", "number")
-                clauses.append(_Clause(is_refused=is_refused, is_optional=term.role == "or"))
+                clauses.append(_Clause(is_refused=is_refused, is_optional=term.role == "or", is_ordered=True))
         elif term.role == "not":
             clauses.append(_Clause(is_refused=True))
         elif term.role == "ask" and before.role != "the":
             # What stands before the verb is who needs it: "the printer needs toner".
             clause.is_remark = True
-            clauses.append(_Clause(is_refused=clause.is_refused and not clause.name))
+            clauses.append(_Clause(is_refused=clause.is_refused and not clause.name, is_ordered=True))
         elif term.role == "state":
             clause.is_remark |= not clause.is_closed
             clause.is_closed |= bool(clause.name)
         elif ends_the_name(before, term):
             clause.is_closed = True
-        elif not clause.is_closed and term.role not in ("filler", "the"):
+        elif term.group == "animal" or not (clause.is_closed or term.role in ("filler", "the")):
+            # "Food for cats" is cat food.
             clause.name.append(term)
     return clauses
 
@@ -76,12 +79,13 @@ def _wish(clause: _Clause) -> Wish:
     count, per_pack = _count(clause.name)
     return Wish(
         head=found,
-        modifiers=frozenset(term.key for term in clause.name if term.is_noun and term is not found),
+        modifiers=frozenset(term for term in clause.name if term.is_noun and term is not found),
         details=frozenset(term for term in clause.name if term.role in ("variant", "code", "measure")),
         count=count,
         per_pack=per_pack,
         is_refused=clause.is_refused,
         is_optional=clause.is_optional,
+        is_ordered=clause.is_ordered,
     )
 
 

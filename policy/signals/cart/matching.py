@@ -9,7 +9,7 @@ from typing import Literal
 from policy.signals.cart.instructions import Wish, read_instruction
 from policy.signals.cart.lexicon import lexicon
 from policy.signals.cart.quantities import adds_up, amount, asked, is_near
-from policy.signals.cart.stems import is_arabic, outline
+from policy.signals.cart.stems import is_arabic
 from policy.signals.cart.terms import Term
 from policy.signals.cart.titles import Title, read_title
 
@@ -39,7 +39,8 @@ def mismatches(instruction: str, items: Sequence[CartItem]) -> list[Mismatch]:
     read = read_instruction(instruction)
     wishes = [wish for wish in read if wish.head and not wish.is_refused]
     refusals = [wish for wish in read if wish.is_refused]
-    if not wishes or not items or len(read) > _MOST_WISHES or any(len(one.details) > _MOST_DETAILS for one in read):
+    is_too_long = len(read) > _MOST_WISHES or any(len(one.details | one.modifiers) > _MOST_DETAILS for one in read)
+    if not wishes or not items or is_too_long:
         return [Mismatch("unclear")]
     titles = [read_title(item.name) for item in items]
     answers: dict[int, list[int]] = defaultdict(list)
@@ -76,7 +77,7 @@ def _answered(title: Title, wishes: list[Wish], taken: dict[int, list[int]]) -> 
 def _closeness(wish: Wish, title: Title) -> int:
     if wish.head and wish.head.role == "general":
         return -1
-    return len(wish.modifiers & title.keys) + sum(detail.key in title.keys for detail in wish.details)
+    return sum(term.key in title.keys for term in wish.modifiers | wish.details)
 
 
 def _is_same(wish: Wish, found: Term) -> bool:
@@ -89,13 +90,13 @@ def _is_same(wish: Wish, found: Term) -> bool:
         return True
     # "Beans" is in no list, and is still the head of "coffee beans".
     is_unlisted = "unknown" in (wish.head.role, found.role)
-    return wish.head.key == found.key or (is_unlisted and outline(wish.head.word) == outline(found.word))
+    return wish.head.key == found.key or (is_unlisted and wish.head.word == found.word)
 
 
 def _agrees(wish: Wish, title: Title) -> bool:
     """False when both say which kind, colour, size or model, and differ. Silence is no disagreement."""
-    kinds = {key for key in wish.modifiers if (key,) in lexicon().phrases}
-    if kinds and title.modifiers and not kinds & title.keys:
+    is_unmentioned = not any(term.key in title.keys for term in wish.modifiers)
+    if is_unmentioned and any(_can_differ(one, other) for one in wish.modifiers for other in title.modifiers):
         return False
     for group in {_group(detail) for detail in wish.details - {amount(wish)}}:
         wanted = [detail for detail in wish.details if _group(detail) == group]
@@ -115,20 +116,23 @@ def _is_alike(one: Term, other: Term) -> bool:
 
 
 def _is_refused(title: Title, refusal: Wish) -> bool:
-    has_details = all(detail.key in title.keys for detail in refusal.details)
+    has_details = all(term.key in title.keys for term in refusal.details | refusal.modifiers)
     if refusal.head is None:
         return bool(refusal.details) and has_details
-    return has_details and refusal.modifiers <= title.keys and any(_is_same(refusal, found) for found in title.heads)
+    return has_details and any(_is_same(refusal, found) for found in title.heads)
 
 
 def _is_needed(wish: Wish) -> bool:
-    """Unknown words without a number may be no order at all: "thanks, Sam"."""
-    return not wish.is_optional and wish.head is not None and (wish.head.role == "thing" or wish.count is not None)
+    """Unknown words with no verb or number may be no order at all: "thanks, Sam"."""
+    if wish.is_optional or wish.head is None or wish.head.role == "general":
+        return False
+    return wish.head.role == "thing" or wish.is_ordered or wish.count is not None
 
 
 def _are_comparable(wish: Wish, title: Title) -> bool:
+    return wish.head is not None and any(_can_differ(wish.head, found) for found in title.heads)
+
+
+def _can_differ(one: Term, other: Term) -> bool:
     """An unknown word cannot be held against a word of the other language."""
-    return wish.head is not None and any(
-        is_arabic(wish.head.word) == is_arabic(found.word) or "unknown" not in (wish.head.role, found.role)
-        for found in title.heads
-    )
+    return is_arabic(one.word) == is_arabic(other.word) or "unknown" not in (one.role, other.role)

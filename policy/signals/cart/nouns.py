@@ -25,10 +25,11 @@ def neighbours(row: Sequence[Term]) -> Iterator[tuple[Term, Term, Term]]:
 def with_packs_marked(row: Sequence[Term]) -> list[Term]:
     """A box is a pack in "box of pens" and "علبة أقلام", and a thing in "pen box" and "علب هدايا"."""
     known, marked = lexicon(), []
+    is_empty = any(term.role == "empty" for term in row)
     for _, term, after in neighbours(row):
-        holds = after.role == "of" or (
-            is_arabic(term.word) and after.role == "thing" and after.key not in known.holder_kinds
-        )
+        has_contents = after.role == "thing" and after.key not in known.holder_kinds and not is_empty
+        # "أكواب قهوة" are coffee cups: nothing is sold by the cup.
+        holds = after.role == "of" or (is_arabic(term.word) and has_contents and term.key != "cup")
         is_pack = term.role == "thing" and term.key in known.holders and holds
         marked.append(Term("pack", term.key, word=term.word, is_dual=term.is_dual) if is_pack else term)
     return marked
@@ -40,7 +41,12 @@ def ends_the_name(before: Term, term: Term) -> bool:
 
 def head(phrase: Sequence[Term]) -> Term | None:
     """The first noun in Arabic, and the last in English."""
-    nouns = [term for term in phrase if term.is_noun]
+    # The head of an idafa takes no article, so an unknown word with one, before a thing, is a brand: "المراعي حليب".
+    nouns = [
+        term
+        for before, term, after in neighbours(phrase)
+        if term.is_noun and (before.role, term.role, after.role) != ("the", "unknown", "thing")
+    ]
     if arabic := next((term for term in nouns if is_arabic(term.word)), None):
         return arabic
     found, is_settled = None, False

@@ -26,7 +26,7 @@ _CLITICS: dict[str, tuple[str, ...]] = {
 _DUALS = ("تين", "تان", "ين", "ان")
 _ENDINGS = ("", "ات", "ه", "ا", *_DUALS, "تنا", "نا")
 _SHORTEST_STEM = 2
-_WEAK_LETTERS = re.compile("[اويءه]")
+_WEAK_LETTERS = re.compile("^ا|(?<=.)[اويء]|ه$")
 _ROOT_LETTERS = 3
 
 
@@ -48,10 +48,11 @@ def split_arabic(word: str, known: Container[str]) -> tuple[tuple[str, ...], str
             continue
         for ending in _ENDINGS:
             stem = word[len(clitic) :].removesuffix(ending)
-            if word.endswith(ending) and len(stem) >= _SHORTEST_STEM + bool(ending or len(clitic) == 1):
-                for form in (stem, stem + "ه") if ending else (stem,):
-                    if form in known:
-                        return meaning, form, ending in _DUALS
+            # An ending with a ت has replaced the feminine one: زجاجات are bottles, and زجاج is glass.
+            for form in (stem + "ه", stem) if "ت" in ending else (stem,):
+                is_long_enough = len(form) >= _SHORTEST_STEM + bool(ending or len(clitic) == 1)
+                if word.endswith(ending) and is_long_enough and form in known:
+                    return meaning, form, ending in _DUALS
     # A single letter may well belong to an unknown word, so only the article is taken off.
     clitic = next((one for one in _CLITICS if len(one) > 1 and word.startswith(one) and word != one), "")
     return _CLITICS[clitic], word[len(clitic) :], False

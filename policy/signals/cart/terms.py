@@ -38,6 +38,8 @@ def terms(text: str) -> list[Term]:
             row[-1] = Term("measure", str(last.value), term.group, last.value * term.value)
         elif term.role == "number" and last.role in ("currency", "label"):
             row[-1] = Term("code", str(term.value))
+        elif term.role == "suffix" and last.is_noun:
+            row[-1] = Term("quality", last.key)
         elif term.role == "currency" and last.role == "number":
             row[-1] = Term("filler", "")
         elif term.role == "number" and (whole := _joined(row, term)):
@@ -90,7 +92,9 @@ def _looked_up(words: list[tuple[tuple[str, ...], str, bool]]) -> Iterator[Term]
                 yield Term(meaning.role, meaning.key, meaning.group, meaning.value, word, is_dual)
                 break
         else:
-            yield _unlisted(stem)
+            # A word may be known only inside a phrase, while its shorter stem is known alone.
+            meaning = phrases.get((stem.removesuffix("ه"),))
+            yield Term(meaning.role, meaning.key, meaning.group, meaning.value, stem) if meaning else _unlisted(stem)
         start = end
 
 
