@@ -59,11 +59,16 @@ def test_a_low_score_tightens_and_a_high_one_loosens_nothing(candles, buy, model
 
 
 def test_a_broken_model_leaves_the_verdict_to_the_code(buy, model):
-    model.script(says('{"score": 101}'), says("Looks fine!"), fails(500))
+    def buy_with(answer, name):
+        model.respond, calls_before = answer, len(model.requests)
+        action, score = buy(name)
+        assert (score, len(model.requests) > calls_before) == (None, True)
+        return action
 
-    (printer, first), (toner, second), (again, third) = buy(PRINTER), buy(TONER), buy(PRINTER)
+    printer = buy_with(says('{"score": 101}'), PRINTER)
+    toner = buy_with(says("Looks fine!"), TONER)
+    again = buy_with(fails(500), PRINTER)
 
-    assert (first, second, third, len(model.requests)) == (None, None, None, 3)
     assert (printer["state"], again["state"]) == ("pending_approval", "pending_approval")
     assert toner["state"] in ("submitted", "succeeded")
 
