@@ -85,15 +85,26 @@ def _balance(payment: Payment, movements: list[Movement], refunds: list[Refund],
 
 def _made_outside(refunds: list[Refund], counting: list[Movement]) -> list[Refund]:
     """A refund that one of our movements stands for is counted through that movement, and so only once."""
-    references = {movement.action.reference for movement in counting}
-    refund_ids = {movement.action.paypal_id for movement in counting}
-    outside = [one for one in refunds if one.invoice_id not in references and one.paypal_id not in refund_ids]
-    unmatched = references - {refund.invoice_id for refund in refunds}
-    for movement in counting:
+    ours = movements_behind(refunds, counting)
+    return [refund for refund in refunds if refund.paypal_id not in ours]
+
+
+def movements_behind(refunds: Sequence[Refund], movements: Sequence[Movement]) -> dict[str, Movement]:
+    """For the refunds of one payment, oldest first: which of our movements made each, by the refund's id."""
+    by_reference = {movement.action.reference: movement for movement in movements}
+    by_refund_id = {movement.action.paypal_id: movement for movement in movements}
+    found = {
+        refund.paypal_id: movement
+        for refund in refunds
+        if (movement := by_reference.get(refund.invoice_id) or by_refund_id.get(refund.paypal_id))
+    }
+    unmatched = by_reference.keys() - {refund.invoice_id for refund in refunds}
+    for movement in movements:
         if movement.action.tool in {CLAIM, OFFER} and movement.action.reference in unmatched:
-            its = next((refund for refund in outside if _could_follow(refund, movement)), None)
-            outside = [refund for refund in outside if refund != its]
-    return outside
+            unexplained = (refund for refund in refunds if refund.paypal_id not in found)
+            if its := next((refund for refund in unexplained if _could_follow(refund, movement)), None):
+                found[its.paypal_id] = movement
+    return found
 
 
 def _could_follow(refund: Refund, movement: Movement) -> bool:

@@ -157,17 +157,18 @@ class Dispute(Record):
 
 
 class Movement(Record):
-    """Money that moved or is on its way: a row of the ledger, unless a deposit. It has the id of what moves it."""
+    """Money that moved or is on its way: a row of the ledger, unless it is banking. It has the id of what moves it."""
 
-    kind: Literal["capture", "refund", "payout", "deposit"]
+    kind: Literal["capture", "refund", "payout", "banking"]
     amount: Money
     balance_change: int
+    held: int = 0  # What a hold takes from the available balance. Its release is negative.
     pending: bool
     references: dict[str, str | None]
 
     @property
     def withheld(self) -> int:
-        return max(self.balance_change, 0) if self.pending else 0
+        return self.held + (max(self.balance_change, 0) if self.pending else 0)
 
 
 class Posting(Record):

@@ -51,9 +51,13 @@ class FeedReader(ABC):
         return Step(next_query=query) if query else Step(read_to=self.cursor.pass_began_at)
 
     def readable(self, shape: type[R], rows: Iterable[Any]) -> Iterator[R]:
-        """One row that we cannot read must not hide the others."""
-        for row in rows:
-            try:
-                yield shape.read(row)
-            except Unreadable:
-                logger.warning("Skipped an unreadable row of %s for %s.", self.cursor.feed, self.cursor.shop_id)
+        return readable(shape, rows, self.cursor.shop_id)
+
+
+def readable(shape: type[R], rows: Iterable[Any], shop_id: str) -> Iterator[R]:
+    """One row that we cannot read must not hide the others."""
+    for row in rows:
+        try:
+            yield shape.read(row)
+        except Unreadable:
+            logger.warning("Skipped an unreadable row (%s) for %s.", shape.__name__, shop_id)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from django.db.models import Sum
 from pydantic import AliasPath, AwareDatetime, Field
@@ -13,8 +13,11 @@ from paypal_gateway import wire
 from paypal_gateway.mirror import upsert
 from paypal_gateway.models import Connection, Mirrored, Payment, Payout, PayoutItem, Refund, Subscription
 from paypal_gateway.selectors import mirrored
+from paypal_gateway.sync.paging import Query
 from paypal_gateway.sync.watching import read_soon
 
+SEARCH = "/v1/reporting/transactions"
+PAGE_SIZE = 100  # A page is stored in one transaction, which must not keep a payment waiting.
 _PAYOUT = "T0001"
 _RENEWAL = "T0002"
 _PAYOUT_BACK = {"T1114", "T1115"}
@@ -31,12 +34,13 @@ _REFUND_STATUSES = {"S": ("COMPLETED",), "P": ("PENDING",), "D": ("FAILED", "CAN
 
 class _Info(wire.Resource):
     transaction_id: wire.Id
-    transaction_event_code: str
+    transaction_event_code: Annotated[str, Field(pattern=r"^[A-Za-z0-9]{1,16}$")]
     transaction_status: Literal["S", "P", "D", "V"]
     transaction_initiation_date: AwareDatetime
     transaction_amount: wire.Amount
-    signed_value: str = Field(validation_alias=AliasPath("transaction_amount", "value"))
+    signed_amount: wire.SignedAmount = Field(validation_alias="transaction_amount")
     fee_amount: wire.Amount | None = None
+    signed_fee: wire.SignedAmount | None = Field(None, validation_alias="fee_amount")
     paypal_reference_id: wire.Id | Literal[""] = ""
     invoice_id: wire.Text = ""
     custom_field: wire.Text = ""
@@ -51,23 +55,52 @@ class _Payer(wire.Resource):
     email_address: wire.Text = ""
     phone_number: wire.Phone = wire.Phone()
 
+    @property
+    def name(self) -> str:
+        return f"{self.given_name} {self.surname}".strip() or self.full_name
+
 
 class _Item(wire.Resource):
     name: wire.Text = Field("", validation_alias="item_name")
     quantity: wire.Text = Field("1", validation_alias="item_quantity")
 
 
-class Transaction(wire.Resource):
+class SearchPage(wire.Resource):
+    transaction_details: list[Any]
+    account_number: Annotated[wire.Text, Field(max_length=200)] = ""
+    total_pages: int = 0
+    last_refreshed_datetime: AwareDatetime | None = None
+
+
+class Window(NamedTuple):
+    start: datetime
+    end: datetime
+
+    def query(self, page: int = 1) -> Query:
+        return {
+            "start_date": wire.in_utc(self.start),
+            "end_date": wire.in_utc(self.end),
+            "fields": "transaction_info,payer_info,cart_info",
+            "page_size": str(PAGE_SIZE),
+            "page": str(page),
+        }
+
+    @property
+    def middle(self) -> datetime:
+        return self.start + (self.end - self.start) / 2
+
+
+class SearchRow(wire.Resource):
     info: _Info = Field(validation_alias="transaction_info")
     payer: _Payer = Field(_Payer(), validation_alias="payer_info")
     items: list[_Item] = Field([], validation_alias=AliasPath("cart_info", "item_details"))
 
 
-def take_in(connection: Connection, rows: Sequence[Transaction], *, read_at: datetime) -> None:
-    """The statement also holds fees, withdrawals and the shop's own purchases, which are left out."""
+def take_in(connection: Connection, rows: Sequence[SearchRow], *, read_at: datetime) -> None:
+    """The statement also holds fees, withdrawals and the shop's own purchases, which only the book keeps."""
     with chain.locked(connection.shop_id):
         for row in rows:
-            code, is_debit = row.info.transaction_event_code, row.info.signed_value.startswith("-")
+            code, is_debit = row.info.transaction_event_code, row.info.signed_amount.minor < 0
             if code.startswith("T00") and code != _PAYOUT and not is_debit:
                 _take_payment(connection, row, read_at)
             elif code in _MONEY_BACK and is_debit and row.info.paypal_reference_id:
@@ -76,7 +109,7 @@ def take_in(connection: Connection, rows: Sequence[Transaction], *, read_at: dat
                 _doubt_payout(connection, row.info)
 
 
-def _take_payment(connection: Connection, row: Transaction, read_at: datetime) -> None:
+def _take_payment(connection: Connection, row: SearchRow, read_at: datetime) -> None:
     info, payer = row.info, row.payer
     amount, fee = info.transaction_amount, info.fee_amount
     statuses = _PAYMENT_STATUSES[info.transaction_status]
@@ -90,7 +123,7 @@ def _take_payment(connection: Connection, row: Transaction, read_at: datetime) -
         **_common(info, read_at),
         custom_id=info.custom_field,
         fee_minor=wire.minor_in(amount.currency, fee),
-        payer_name=f"{payer.given_name} {payer.surname}".strip() or payer.full_name,
+        payer_name=payer.name,
         payer_email=payer.email_address,
         payer_phone=payer.phone_number.number,
         note=info.transaction_subject or info.transaction_note,

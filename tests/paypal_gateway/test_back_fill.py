@@ -7,7 +7,7 @@ from merchants.jobs.scheduling import Queue
 from merchants.wording import render
 from paypal_gateway.models import Dispute, Payment, Refund
 from paypal_gateway.simulator.api import reporting
-from paypal_gateway.sync import polling, transactions
+from paypal_gateway.sync import polling
 from paypal_gateway.sync.scheduling import resume_all
 from tests.paypal_gateway.support import (
     SEARCH,
@@ -90,7 +90,7 @@ def test_past_disputes_are_in_by_the_time_it_is_done(candles):
 
 def test_a_window_with_too_many_rows_is_split_and_each_part_is_paged(candles, monkeypatch):
     monkeypatch.setattr(reporting, "MAX_ROWS", 5)
-    monkeypatch.setattr(transactions, "PAGE_SIZE", 2)
+    monkeypatch.setattr("paypal_gateway.sync.statement.PAGE_SIZE", 2)
     sales = {old_sale(candles, days / 2) for days in [*range(1, 10), *range(40, 52)]}
     start_sync(candles)
 
@@ -102,7 +102,7 @@ def test_a_window_with_too_many_rows_is_split_and_each_part_is_paged(candles, mo
 
 
 def test_it_goes_on_from_its_page_after_a_worker_dies(candles, clock, network, monkeypatch):
-    monkeypatch.setattr(transactions, "PAGE_SIZE", 2)
+    monkeypatch.setattr("paypal_gateway.sync.statement.PAGE_SIZE", 2)
     sales = {old_sale(candles, 50) for _ in range(6)}
 
     def die_on_the_third_page(request, fetch):

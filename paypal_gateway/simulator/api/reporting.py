@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import Counter
 from datetime import datetime, timedelta
 from typing import Annotated, Literal
 
@@ -14,9 +13,8 @@ from ..errors import Refusal, invalid
 from ..inputs import Input, Instant, read_query
 from ..messages import Json, Response, json_response
 from ..money import Money
-from ..records import Movement
 from ..routing import Routes
-from . import statement
+from . import funds, statement
 from .paging import page_link
 
 routes = Routes()
@@ -106,16 +104,11 @@ def balances(call: Call) -> Response:
     query = read_query(call.request, BalanceQuery)
     refreshed = _last_refresh(call)
     as_of = min(query.as_of_time or refreshed, refreshed)
-    total: Counter[str] = Counter()
-    withheld: Counter[str] = Counter()
-    for movement in call.store.find(Movement, call.account.id):
-        currency = movement.amount.currency
-        if movement.created_at.replace(microsecond=0) <= as_of and query.currency_code in (None, currency):
-            total[currency] += movement.balance_change
-            withheld[currency] += movement.withheld
+    held = funds.balances(call, call.account.id, as_of=as_of)
+    asked = [code for code in held if query.currency_code in (None, code)]
     return json_response(
         {
-            "balances": [_render_balance(Money(minor, code), withheld[code]) for code, minor in total.items()],
+            "balances": [_render_balance(Money(held[code].total, code), held[code].withheld) for code in asked],
             "account_id": call.account.merchant_id,
             "as_of_time": in_seconds(as_of),
             "last_refresh_time": in_seconds(refreshed),

@@ -23,7 +23,7 @@ def health(call: Call) -> Response:
 @routes.control("GET /_sim/ledger")
 def ledger(call: Call) -> Response:
     movements = call.store.find(Movement, named_account(call))
-    return json_response({"results": [_row(movement) for movement in movements if movement.kind != "deposit"]})
+    return json_response({"results": [_row(movement) for movement in movements if movement.kind != "banking"]})
 
 
 @routes.control("GET /_sim/effects")

@@ -2,13 +2,12 @@
 
 from typing import Literal
 
-from ..api import funds, payouts
+from ..api import payouts
 from ..api.payout_items import ItemStatus, PayoutItem
 from ..call import Call
 from ..errors import unprocessable
 from ..inputs import Input, ShortText, read_body
 from ..messages import Response, json_response
-from ..money import parse_money
 from ..records import Account
 from ..routing import Routes
 from .fields import Notifying
@@ -33,12 +32,6 @@ class ReceiverSettings(Input):
 
 class Move(Notifying):
     status: ItemStatus
-
-
-class Deposit(Input):
-    account: str
-    amount: str
-    currency: str
 
 
 @routes.control("POST /_sim/receivers")
@@ -66,10 +59,3 @@ def move_item(call: Call, item_id: str) -> Response:
     item = call.fetch(PayoutItem, item_id)
     payouts.move_item(call, item, asked.status, notify=asked.notify)
     return json_response({"payout_item_id": item.id, "status": item.status})
-
-
-@routes.control("POST /_sim/deposits")
-def deposit(call: Call) -> Response:
-    asked = read_body(call.request, Deposit)
-    amount = parse_money(asked.amount, asked.currency, field="amount")
-    return json_response({"transaction_id": funds.deposit(call, call.fetch(Account, asked.account).id, amount)})

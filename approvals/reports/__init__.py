@@ -1,0 +1,1 @@
+"""What a shop's money did: the table of movements, the month's statement, and the overview."""
