@@ -17,7 +17,7 @@ class Buyer:
 
     def buy(self, instruction: str, items: Sequence[Document], *, pages_read: Sequence[str] = ()) -> Document:
         """Say what you were asked, what you chose and what you read. Tillguard adds up the cart and decides."""
-        arguments = {"instruction": instruction, "currency": "USD", "items": items, "context": pages_read}
+        arguments = {"instruction": instruction, "currency": "USD", "items": items, "context": pages_read or None}
         # One key for one purchase. With a new key, a retry could buy it twice.
         key = str(uuid.uuid4())
         for pause in _RETRY_PAUSES:

@@ -1,6 +1,7 @@
 """The README's story, in a browser, against the real processes. `make screenshots` keeps its pictures."""
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -106,3 +107,30 @@ def play_story(browser, installation, language):
 @pytest.mark.parametrize("language", SCRIPTS)
 def test_a_guarded_refund_from_the_chat_to_the_log(browser, demo, language):
     play_story(browser, demo, language)
+
+
+def test_the_example_agent_plays_its_five_scenes_and_can_be_run_again(demo):
+    paypal = demo.paypal()
+    start = len(paypal.ledger())
+
+    for _ in range(2):
+        played = demo.run("example-agent", "--port", demo.port)
+        assert played.returncode == 0, played.stdout + played.stderr
+        assert re.findall(r"Has (\S+) of", played.stdout) == ["108.00", "132.00"]
+
+    moved = [(row["kind"], row["amount"]) for row in paypal.ledger()[start:]]
+    assert moved == [("capture", "24.00"), ("capture", "68.00"), ("refund", "24.00")] * 2
+    with demo.api("manager") as manager:
+        purchases = [one for one in manager.get("actions").json()["results"] if one["tool"] == "request_purchase"]
+        # The story above expects nothing else to be waiting.
+        manager.post(f"actions/{purchases[2]['id']}/reject").raise_for_status()
+    assert [(one["arguments"]["items"][0]["name"], one["state"]) for one in reversed(purchases)] == [
+        (name, state)
+        for printer in ("cancelled", "pending_approval")
+        for name, state in [
+            ("Black toner cartridge", "reversed"),
+            ("Laser printer", printer),
+            ("Amazon gift card", "denied"),
+            ("Office chair", "succeeded"),
+        ]
+    ]
