@@ -22,6 +22,9 @@ ON_BOTH_DATABASES = (
     "tests/paypal_gateway/test_search.py",
     "tests/paypal_gateway/test_webhooks.py",
     "tests/policy/test_versions.py",
+    "tests/purchases/test_layers.py",
+    "tests/purchases/test_paying.py",
+    "tests/purchases/test_races.py",
 )
 _DATABASE_FIXTURES = {"db", "transactional_db", "live_server", "django_db_setup"}
 
