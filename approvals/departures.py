@@ -25,7 +25,7 @@ def withdraw_what_no_longer_stands(*, shop_id: str, actor: Actor) -> None:
             if not delegation.is_honoured:
                 cut_short(delegation, actor=actor)
         for action in actions().filter(state__in=states.CANCELLABLE).order_by("created_at"):
-            _withdraw_lent_approvals(action)
+            _withdraw_lapsed_approvals(action)
             tool = WRITE_TOOLS.get(action.tool)
             is_approved = action.state in {State.AWAITING_RELEASE, State.QUEUED}
             if tool and not action.requester.can(tool.permission):
@@ -53,8 +53,8 @@ def cut_short(delegation: Delegation, *, actor: Actor) -> None:
     )
 
 
-def _withdraw_lent_approvals(action: Action) -> None:
+def _withdraw_lapsed_approvals(action: Action) -> None:
     """For good, so that a later delegation or promotion does not bring one back."""
-    lapsed = [one.member for one in approvals_given(action) if one.delegation and not one.reaches(action.approver_role)]
+    lapsed = [one.member for one in approvals_given(action) if not one.reaches(action.approver_role)]
     if lapsed:
         action.signoffs.filter(kind=Signoff.Kind.APPROVED, member__in=lapsed).update(stands=False)
