@@ -16,6 +16,7 @@ from approvals.models.queue import Succession
 from approvals.terms import hash_terms
 from merchants.errors import Conflict
 from merchants.models import Member
+from merchants.roles import Permission
 
 
 def successor_of(action: Action) -> Action | None:
@@ -24,8 +25,9 @@ def successor_of(action: Action) -> Action | None:
 
 def may_be_followed(action: Action, member: Member) -> None:
     is_intact = is_readable(action) and hash_terms(action) == action.terms_hash
-    # What the system asks for is outside an agent's mandate, so nobody may ask for it in the system's name.
-    if action.channel == Channel.SYSTEM or not is_intact or not action.connection.is_active or successor_of(action):
+    # Nobody may ask in the system's name, which no mandate binds. A purchase's cart is the agent's to make anew.
+    is_repeatable = is_intact and action.channel != Channel.SYSTEM and declared(action)[0].permission is Permission.ASK
+    if not is_repeatable or not action.connection.is_active or successor_of(action):
         raise Conflict("wrong_state", _("This cannot be asked again. Make a new request."))
     rights.not_stopped(action, member)
 

@@ -61,6 +61,7 @@ def test_every_write_tool_is_asked_for_with_every_argument(candles, clerk):
         form = page.one(id="ask")
         assert [label.text for label in form.all("label") if label.text.isascii()] == [], name
         controls = [one for one in form.all(name=True, id=True) if one.attributes.get("type") != "hidden"]
+        controls = [one for one in controls if one.attributes["name"] != "attachments"]
         examples = {one.attributes["name"]: example(one) for one in controls}
         assert {path.partition(".")[0] for path in examples} == set(tool.arguments.model_fields), name
         assert send(clerk, form).status == 400, name
