@@ -199,10 +199,26 @@ def test_a_bad_call_is_told_what_is_wrong_and_makes_no_action(url, candles):
 
 
 def test_with_no_answer_a_model_is_told_to_retry_with_the_same_key(impostor):
-    with in_process(impostor.url, "tg_any") as mcp:
-        for impostor.answer in (None, (502, {}, b"<html>Bad gateway</html>")):
-            failure = mcp.fails("create_refund", request_key="a", **refund_of("2GG279541U471931P"))
-            assert "same request_key and arguments is safe" in failure["next_step"]
+    with (
+        http_server(TILLGUARD_URL=impostor.url) as address,
+        session(http(address, "tg_any")) as over_http,
+        session(stdio(impostor.url, "tg_any")) as over_stdio,
+    ):
+        for impostor.answer in (None, (502, {"Set-Cookie": "who=first"}, b"<html>Bad gateway</html>")):
+            for mcp in (over_http, over_stdio):
+                failure = mcp.fails("create_refund", request_key="a", **refund_of("2GG279541U471931P"))
+                assert "same request_key and arguments is safe" in failure["next_step"]
+
+        slow_down = json.dumps({"error": {"code": "rate_limited", "message": "Slow down."}}).encode()
+        for impostor.answer, status in [
+            ((307, {"Location": "/elsewhere"}, b""), 502),
+            ((429, {"Retry-After": "9"}, slow_down), 429),
+        ]:
+            answer = httpx.post(address, json=LIST_TOOLS, headers={"Authorization": "Bearer tg_any"}, trust_env=False)
+            assert answer.status_code == status
+
+    # Nothing else was sent with a token that could not be checked, and no caller's cookie was kept for the next.
+    assert {(path, headers["Cookie"]) for path, headers in impostor.requests} == {("/api/v1/me", None)}
 
 
 def test_the_clients_load_no_django_and_only_mcp_loads_the_sdk():
