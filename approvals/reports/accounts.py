@@ -41,7 +41,7 @@ class Account:
             if (start is None or start < later.start) and (end is None or earlier.end < end):
                 missing = _("The shop was not connected, so transactions from {start} to {end} are missing.")
                 gaps.append(missing.format(start=show_time(earlier.end), end=show_time(later.start)))
-        if end is None or last < end + books.LAG:
+        if end is None or last - books.LAG < end:
             recent = _(
                 "PayPal's list is read up to {at}, and a transaction can take 3 hours to appear in it. "
                 "Until it does, it is left out, even if it was sent from here."
@@ -60,8 +60,8 @@ def account_for(number: str = "") -> Account:
     if book == own and connection and connection.is_active:
         state = progress(connection)
         problem, is_filling = render(state.problem) if state.problem else "", not state.is_done
-    elif book == own:
-        problem = _("This shop is not connected to PayPal yet. An owner can connect it.") if book is None else ""
+    elif book is None:
+        problem = _("This shop is not connected to PayPal yet. An owner can connect it.")
     return Account(
         book=book,
         environment=book.environment if book else connection.environment if connection else "",

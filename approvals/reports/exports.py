@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from approvals.reports.accounts import Account, account_for
@@ -92,13 +93,16 @@ def _logged(
 ) -> StreamingHttpResponse:
     is_provisional = bool(account.gaps(period.start or account.covered[0].start, period.end))
     data = {"file": name, "format": form, "environment": account.environment, "provisional": is_provisional}
+    first, last = account.covered[0].start, account.covered[-1].end - SECOND
+    # An open end of the period is logged as far as the rows reach.
+    data |= {"from": str(timezone.localdate(first)), "to": str(timezone.localdate(last))}
     data |= period.days | ({"currency": currency} if currency else {})
     chain.record(member.shop_id, "movements.exported", actor=member.actor, data=data)
     # A file travels without its page, so its name says when it is not real money, or not the last word.
     marks = [account.environment if account.environment != "live" else "", name, currency]
     stem = "-".join(filter(None, [member.shop_id, *marks])) + period.suffix + ("-provisional" * is_provisional)
     response = sheets.attachment(content, name=f"{stem}.{form}")
-    response["Tillguard-Read-To"] = timestamp(account.covered[-1].end - SECOND)
+    response["Tillguard-Read-To"] = timestamp(last)
     response["Tillguard-Provisional"] = "true" if is_provisional else "false"
     return response
 

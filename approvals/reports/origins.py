@@ -86,17 +86,21 @@ def _payouts(account: Account, rows: Sequence[Transaction]) -> Iterator[tuple[in
     if not paid:
         return
     items = PayoutItem.objects.filter(connection__in=account.connections, transaction_id__in=set(paid.values()))
-    places = {one: place for one, *place in items.values_list("transaction_id", "payout__reference", "position")}
+    places = {
+        paypal_id: (reference, position)
+        for paypal_id, reference, position in items.values_list("transaction_id", "payout__reference", "position")
+    }
     references = {reference for reference, _ in places.values() if reference}
     batches = Movement.objects.filter(action__in=references, position__in={place[1] for place in places.values()})
-    by_place = {(str(movement.action_id), movement.position): movement for movement in batches}
+    by_place: dict[tuple[str, int | None], Movement] = {
+        (str(movement.action_id), movement.position): movement for movement in batches
+    }
     unread = [row for row, paypal_id in paid.items() if paypal_id not in places and kind(row) is Kind.PAYOUT]
     in_flight = _sent(account).filter(action__state__in=states.IN_FLIGHT, payee__in={mailbox(r.payee) for r in unread})
     candidates = list(in_flight) if unread else []
     for row, paypal_id in paid.items():
         if paypal_id in places:
-            reference, position = places[paypal_id]
-            made_by = by_place.get((reference, position))
+            made_by = by_place.get(places[paypal_id])
         elif made_by := next((one for one in candidates if _could_be(row, one)), None):
             candidates.remove(made_by)
         if made_by:

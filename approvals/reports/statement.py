@@ -144,14 +144,14 @@ def _totals(rows: QuerySet[Transaction]) -> dict[str, list[Total]]:
     """Amounts are gross, and every fee is on one line, whether it came with a transaction or by itself."""
     groups = rows.annotate(is_debit=Q(gross_minor__lt=0)).values("currency", "code", "is_debit")
     sums = groups.annotate(
-        gross=Sum("gross_minor"), fees=Sum("fee_minor"), rows=Count("pk"), charged=Count("pk", filter=~Q(fee_minor=0))
+        amounts=Sum("gross_minor"), fees=Sum("fee_minor"), rows=Count("pk"), charged=Count("pk", filter=~Q(fee_minor=0))
     )
     minor: Counter[tuple[str, Kind, str]] = Counter()
     counts: Counter[tuple[str, Kind, str]] = Counter()
     for group in sums:
         kind = kind_of(group["code"], is_debit=group["is_debit"])
         own, fees = (group["currency"], kind, group["code"] * (kind is Kind.OTHER)), (group["currency"], Kind.FEE, "")
-        for key, amount, count in ((own, group["gross"], group["rows"]), (fees, group["fees"], group["charged"])):
+        for key, amount, count in ((own, group["amounts"], group["rows"]), (fees, group["fees"], group["charged"])):
             minor[key] += amount
             counts[key] += count
     totals = defaultdict(list)

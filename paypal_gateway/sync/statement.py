@@ -38,9 +38,9 @@ class _Info(wire.Resource):
     transaction_status: Literal["S", "P", "D", "V"]
     transaction_initiation_date: AwareDatetime
     transaction_amount: wire.Amount
-    signed_amount: wire.SignedAmount = Field(validation_alias="transaction_amount")
+    signed_amount: wire.SignedAmount = Field(validation_alias=AliasPath("transaction_amount"))
     fee_amount: wire.Amount | None = None
-    signed_fee: wire.SignedAmount | None = Field(None, validation_alias="fee_amount")
+    signed_fee: wire.SignedAmount | None = Field(None, validation_alias=AliasPath("fee_amount"))
     paypal_reference_id: wire.Id | Literal[""] = ""
     invoice_id: wire.Text = ""
     custom_field: wire.Text = ""

@@ -5,7 +5,7 @@ from importlib.resources import files
 from django.utils import timezone
 
 from config.sample.history import enter_history
-from paypal_gateway.models import PayoutItem, Transaction
+from paypal_gateway.models import Environment, PayoutItem, Transaction
 from tests.back_office.payouts import ANYTHING_GOES, COURIER, DESIGNER, item, page, pay, with_payees
 from tests.cast import Cast
 from tests.paypal_gateway.support import reconnect, start_sync
@@ -175,6 +175,10 @@ def test_new_credentials_continue_the_book_and_another_account_starts_its_own(ca
     assert table(candles, f"account={first}") == before
     assert lines(statement(candles, account=first))["refund"] == "-5.00"
     assert f"?account={first}" in page(candles.owner, "statement")
+
+    reconnect(candles, Environment.SANDBOX, sync=False)
+    assert (statement(candles)["environment"], statement(candles)["currencies"]) == ("sandbox", [])
+    assert candles.owner.get("exports/movements.csv").status_code == 409
 
 
 def test_without_transaction_search_or_balances_it_says_so_and_invents_nothing(candles, clock):
