@@ -16,7 +16,8 @@ class AddressField(forms.EmailField):
     widget = forms.EmailInput(attrs={"dir": "ltr", "autocomplete": "email"})
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**{"label": _("Email"), "max_length": 254} | options)
+        usual: dict[str, Any] = {"label": _("Email"), "max_length": 254}
+        super().__init__(**usual | options)
 
     def clean(self, value: Any) -> str:
         address: str = super().clean(value and without_marks(value).lower())
@@ -29,7 +30,8 @@ class NameField(forms.CharField):
     widget = forms.TextInput(attrs={"dir": "auto", "autocomplete": "name"})
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**{"label": _("Your name"), "max_length": 100} | options)
+        usual: dict[str, Any] = {"label": _("Your name"), "max_length": 100}
+        super().__init__(**usual | options)
 
     def clean(self, value: Any) -> str:
         name: str = super().clean(value and " ".join(without_marks(value).split()))
@@ -43,7 +45,8 @@ class NewPasswordField(forms.CharField):
 
     def __init__(self, **options: Any) -> None:
         hint = _("At least 10 characters. A few unrelated words make a good one.")
-        super().__init__(**{"label": _("New password"), "help_text": hint, "max_length": 200} | options)
+        usual: dict[str, Any] = {"label": _("New password"), "help_text": hint, "max_length": 200}
+        super().__init__(**usual | options)
 
     def validate(self, value: str) -> None:
         super().validate(value)

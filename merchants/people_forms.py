@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -80,6 +80,11 @@ class SafeguardsForm(PageForm):
 
 class PowersForm(PageForm):
     hours = forms.TypedChoiceField(label=_("What it may do"), choices=_HOURS_OF_FULL_POWERS, coerce=int)
+
+    def __init__(self, data: Any = None, *, may_ask: bool = True) -> None:
+        super().__init__(data)
+        if not may_ask:
+            cast(forms.ChoiceField, self.fields["hours"]).choices = [(0, _("Read only")), *_HOURS_OF_FULL_POWERS[1:]]
 
     @property
     def full_until(self) -> datetime | None:

@@ -19,7 +19,8 @@ from merchants.tokens import create_own_token, revoke_tokens, set_powers
 @require_http_methods(["GET", "HEAD", "POST"])
 @shop_page(is_sensitive_to_post=True)
 def tokens(request: ShopRequest) -> HttpResponse:
-    form = TokenForm(request.POST if request.method == "POST" else None)
+    may_ask = request.member.can(Permission.ASK)
+    form = TokenForm(request.POST if request.method == "POST" else None, may_ask=may_ask)
     secret, status = None, 400 if form.is_bound else 200
     if form.is_valid():
         try:
@@ -27,7 +28,7 @@ def tokens(request: ShopRequest) -> HttpResponse:
             secret = create_own_token(
                 member=request.member, label=form.cleaned_data["label"], full_until=form.full_until
             )
-            form, status = TokenForm(), 200
+            form, status = TokenForm(may_ask=may_ask), 200
         except Refused as refusal:
             form.add_refusal(refusal)
             status = refusal.status

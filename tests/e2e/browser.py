@@ -17,14 +17,20 @@ _QUIET = ["--disable-background-networking", "--disable-component-update", "--di
 @pytest.fixture(scope="module")
 def browser():
     """No wider than a module, because Django's ORM refuses to run beside Playwright's event loop."""
+    with chromium() as launched:
+        yield launched
+
+
+@contextmanager
+def chromium():
     executable = next(filter(None, map(shutil.which, _NAMES)), None)
     if executable is None:
         pytest.skip("Chromium is not on PATH. Install it, as with `sudo apt-get install chromium`.")
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=executable, args=_QUIET)
-        yield chromium
-        chromium.close()
+        launched = playwright.chromium.launch(executable_path=executable, args=_QUIET)
+        yield launched
+        launched.close()
 
 
 @contextmanager
