@@ -44,7 +44,7 @@ def _hundredths(details: Mapping[str, Any]) -> int | None:
     items = details.get("items")
     parts = items if "amount" not in details and isinstance(items, list) else [details]
     amounts = [part["amount"] for part in parts if isinstance(part, Mapping) and is_amount(part.get("amount"))]
-    return int(abs(sum(map(Decimal, amounts))) * 100) if amounts else None
+    return abs(sum(int(Decimal(amount) * 100) for amount in amounts)) if amounts else None
 
 
 def _is(pattern: re.Pattern[str], value: Any) -> bool:

@@ -87,9 +87,7 @@ def _sheet(columns: Sequence[Column], rows: Iterable[Row], zone: tzinfo) -> Iter
     ).encode()
     kinds, number, size = [column.kind for column in columns], 1, 0
     for number, row in enumerate(rows, 2):
-        cells = (
-            _cell(f"{at}{number}", c.kind, value, zone) for at, c, value in zip(letters, columns, row, strict=True)
-        )
+        cells = (_cell(f"{at}{number}", kind, value, zone) for at, kind, value in zip(letters, kinds, row, strict=True))
         yield (line := f'<row r="{number}">{"".join(cells)}</row>'.encode())
         if (size := size + len(line)) > _BYTES_A_SHEET:
             break

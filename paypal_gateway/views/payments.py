@@ -17,6 +17,7 @@ from approvals.catalogue.payments import GetCapture
 from approvals.catalogue.tracking import CreateShipmentTracking
 from approvals.presenters.payments import sales_of
 from approvals.reading import read_or_look_up
+from audit import chain
 from merchants.errors import Invalid, NotFound
 from merchants.pages import ShopRequest, shop_page
 from merchants.text import fold, storable
@@ -55,6 +56,8 @@ def payment(request: ShopRequest, capture_id: str) -> HttpResponse:
     form = RefundForm(request.POST or None, member=request.member, payment=found, files=request.FILES)
     if action := form.submit():
         return redirect(action)
+    opened = {"area": "payments", "record_id": found.paypal_id}
+    chain.record(request.shop.pk, "record.opened", actor=request.member.actor, data=opened)
     shipment = mirrored(Shipment, found.connection, found.paypal_id)
     context = {
         "sale": sales_of([found])[0],

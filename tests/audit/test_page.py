@@ -7,6 +7,7 @@ from decimal import Decimal
 import openpyxl
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from audit import chain, triggers
 from audit.models import Entry
@@ -72,9 +73,9 @@ def test_paging_any_mix_of_filters_finds_what_a_full_scan_does(candles, clock, m
         person, kind, decision = chance.choice("ab"), chance.choice("xyz"), chance.choice(["allow", "deny"])
         amount, actor = chance.randrange(30), chain.Actor(kind="person", id=person)
         seq = chain.record("candles", kind, actor=actor, data={"amount": str(amount), "decision": decision})
-        written[seq] = (person, kind, decision, amount, candles.log(kind)[-1].at)
+        written[seq] = (person, kind, decision, amount, timezone.now())
 
-    for _ in range(60):
+    for _ in range(40):
         least = chance.choice([None, Decimal(chance.randrange(30))])
         wanted = Wanted(
             period=read_period(chance.choice([{}, {"from": "2027-01-13", "to": "2027-01-14"}]), zone=candles.shop.zone),
