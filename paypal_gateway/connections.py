@@ -1,7 +1,7 @@
 """Connecting a shop to PayPal. Its secret is sealed so that only the executor can open it."""
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
 from nacl.exceptions import CryptoError
 from nacl.public import PrivateKey, PublicKey, SealedBox
@@ -52,10 +52,10 @@ def current_connection() -> Connection | None:
     return Connection.objects.filter(is_active=True).first()
 
 
-def in_this_environment() -> Exists:
+def in_this_environment() -> Q:
     """A filter for rows with a `connection`: those of the environment that their shop is in now."""
     active = Connection.objects.filter(shop=OuterRef("shop"), is_active=True)
-    return ~Exists(active.exclude(environment=OuterRef("connection__environment")))
+    return ~Q(Exists(active.exclude(environment=OuterRef("connection__environment"))))
 
 
 def active_connection() -> Connection:

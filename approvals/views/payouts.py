@@ -15,7 +15,7 @@ from approvals.catalogue.payouts.retrying import retry_of
 from approvals.decisions.proposing import Origin, propose
 from approvals.models import Action, Channel
 from approvals.presenters.payouts import items_of
-from approvals.selectors import fresh
+from approvals.selectors import seen_by
 from audit import chain
 from merchants.pages import ShopRequest, shop_page
 from merchants.services import logging_refusals
@@ -26,7 +26,7 @@ PAGE_SIZE = 100
 @require_safe
 @shop_page()
 def items(request: ShopRequest, action_id: UUID) -> HttpResponse:
-    batch = _batch(action_id)
+    batch = _batch(request, action_id)
     page = Paginator(items_of(batch), PAGE_SIZE).get_page(request.GET.get("page"))
     context = {"action": batch, "sentence": sentence_of(batch), "page": page}
     return render(request, "areas/payouts/all.html", context)
@@ -41,7 +41,7 @@ def pay_again(request: ShopRequest, action_id: UUID) -> HttpResponse:
         request.member.require(tool.permission)
         require_switched_on(tool)
     with chain.locked(request.shop.pk):
-        batch = _batch(action_id)
+        batch = _batch(request, action_id)
         retry = retry_of(batch)
         if retry is None or not retry.items:
             return redirect((retry and retry.latest) or batch)
@@ -55,8 +55,8 @@ def pay_again(request: ShopRequest, action_id: UUID) -> HttpResponse:
     return redirect(proposal.action)
 
 
-def _batch(action_id: UUID) -> Action:
-    action = fresh(action_id)
+def _batch(request: ShopRequest, action_id: UUID) -> Action:
+    action = seen_by(request.member, action_id)
     if action.tool != CreatePayout.name or not is_readable(action):
         raise Http404
     return action

@@ -1,6 +1,7 @@
 """Starting some or all roles, and running until a signal says stop."""
 
 import os
+import shlex
 import signal
 import socket
 import sys
@@ -58,6 +59,10 @@ def launch(roles: Collection[str], options: Options) -> None:
                     f"Tillguard is ready at {options.url}\nIts data is in {options.data_dir}. Ctrl-C stops it.",
                     flush=True,
                 )
+                if options.demo:
+                    where = ["--port", str(options.port), "--data-dir", str(options.data_dir)]
+                    shopping = shlex.join([sys.argv[0], "example-agent", *where])
+                    print(f"To watch an agent shop, run: {shopping}", flush=True)
         if link and not stopping.is_set():
             print(
                 f"\nOpen this link to become the first owner. It works once; keep it to yourself.\n{link}", flush=True

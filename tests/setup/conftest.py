@@ -5,6 +5,12 @@ from paypal_gateway.models import Environment
 from paypal_gateway.simulator.server import Simulator
 
 
+@pytest.fixture(autouse=True)
+def _no_webhooks(settings):
+    """Under the default address, the simulator would post to whatever listens on port 8000."""
+    settings.PUBLIC_URL = "https://till.internal"
+
+
 @pytest.fixture
 def paypal(simulator_url, tmp_path, monkeypatch):
     """Two more simulators, in the places of PayPal's sandbox and live hosts, with no proxy in between."""

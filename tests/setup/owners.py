@@ -29,7 +29,7 @@ def practises(owner):
 
 
 def badge(page):
-    return page.one("header", class_="top").one("small", class_="environment").text
+    return page.all("small", class_="environment")[0].text
 
 
 def give_a_second_factor(user):

@@ -1,4 +1,6 @@
 import json
+import re
+import socket
 import time
 
 import pytest
@@ -92,8 +94,8 @@ def test_keys_are_tested_by_the_executor_and_wrong_ones_change_nothing(candles, 
 
 
 def test_a_new_secret_keeps_the_mirror_and_what_waits(candles, owner, sandbox):
-    sale = sandbox.sell()
-    connects(owner, sandbox.configure())
+    keys, sale = sandbox.configure(), sandbox.sell()
+    connects(owner, keys)
     waiting = candles.clerk.refund(sale, "120.00")
     sandbox.configure(client_secret="the-new-secret")
 
@@ -104,6 +106,18 @@ def test_a_new_secret_keeps_the_mirror_and_what_waits(candles, owner, sandbox):
     candles.manager.does("approve", waiting)
     work()
     assert (sandbox.refunded(), len(candles.log("connection.secret_replaced"))) == (["120.00"], 1)
+
+
+def test_a_connections_webhook_goes_when_the_shop_leaves_it(candles, owner, sandbox, settings):
+    def registered():
+        return candles.paypal.as_another_caller("v1/notifications/webhooks")["webhooks"]
+
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        settings.PUBLIC_URL = f"http://127.0.0.1:{deaf.getsockname()[1]}"
+        assert ("By webhook" in practises(owner).text, len(registered())) == (True, 1)
+        connects(owner, sandbox.configure())
+        assert registered() == []
 
 
 def test_live_needs_the_host_a_second_factor_and_two_typed_words(candles, owner, paypal, sandbox, settings):
@@ -137,7 +151,7 @@ def test_nothing_crosses_between_environments_and_switching_back_finds_it_all(ca
     dispute = candles.paypal.dispute(disputed)
     paid, waiting = candles.clerk.refund(sale, "11.17"), candles.clerk.refund(sale, "120.00")
     checkout = {"tool": "create_order", "arguments": {"amount": "11.17", "currency": "USD", "description": "Zelda"}}
-    candles.owner.post("actions", checkout, Idempotency_Key="kept")
+    order = candles.owner.post("actions", checkout, Idempotency_Key="kept").json()
     turn = candles.owner.post("chat", {"message": f"show payment {sale}"}).json()
     practises(owner)
     candles.paypal.set_receiver("slow@example.com", "unregistered")
@@ -173,6 +187,11 @@ def test_nothing_crosses_between_environments_and_switching_back_finds_it_all(ca
         404
     ] * 2
     assert candles.manager.tries("approve", waiting).status_code == 404
+    # Whatever makes a new request from an old one must not make it here.
+    for path in (path for path in every_path() if path.startswith("/s/") and "<uuid:action_id>" in path):
+        for action in (order, waiting, payout):
+            url = path.replace("<slug:shop>", "candles").replace("<uuid:action_id>", action["id"])
+            assert owner.client.post(re.sub("<.+?>", "1", url)).status_code in {400, 404, 405}, path
     assert candles.owner.post("actions", checkout, Idempotency_Key="kept").status_code == 409
 
     (item,) = candles.paypal.ledger("payout")

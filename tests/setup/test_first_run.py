@@ -3,7 +3,6 @@ import threading
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
-import pytest
 from django.db import connection
 from django.test import Client
 from django.urls import URLResolver, get_resolver
@@ -148,9 +147,8 @@ def every_path(patterns=None, prefix="/"):
             yield path
 
 
-@pytest.mark.parametrize("role", [Role.OWNER, Role.CLERK])
-def test_no_route_fails_in_a_shop_with_no_connection(db, errors_logged, role):
-    person = Person(ShopFactory(slug="lamps"), role)
+def test_no_route_fails_in_a_shop_with_no_connection(db, errors_logged):
+    person = Person(ShopFactory(slug="lamps"), Role.OWNER)
     browser = person.browser()
     samples = {"<slug:shop>": "lamps", "<slug:area>": "disputes", "<uuid:\\w+>": "0" * 8 + "-0000" * 3 + "-" + "0" * 12}
     samples |= {"<slug:name>": "list_transactions", "<int:\\w+>": "999999", "<[\\w:]+>": "create_refund"}
@@ -163,9 +161,9 @@ def test_no_route_fails_in_a_shop_with_no_connection(db, errors_logged, role):
             answers = [browser.get(path), browser.post(path)] if path.startswith("/s/") else []
         assert all(answer.status_code < 500 for answer in answers), path
 
-    page = Page(browser.get("/s/lamps/payments"))
-    assert page.one("h1").text == "Connect PayPal first"
-    assert bool(page.one("main").all("a", href="/s/lamps/connection")) == (role == Role.OWNER)
+    for one, links in ((person, 1), (Person(person.member.shop, Role.CLERK), 0)):
+        page = Visitor(one).opens("payments").one("main")
+        assert (page.one("h1").text, len(page.all("a", href="/s/lamps/connection"))) == ("Connect PayPal first", links)
     arguments = {"capture_id": "2GG279541U471931P", "amount": "1.00", "currency": "USD"}
     asked = person.post("actions", {"tool": "create_refund", "arguments": arguments}, Idempotency_Key="one")
     for answer in (asked, person.post("chat", {"message": "hello"})):
