@@ -25,6 +25,7 @@ ON_BOTH_DATABASES = (
     "tests/purchases/test_layers.py",
     "tests/purchases/test_paying.py",
     "tests/purchases/test_races.py",
+    "tests/setup/test_first_run.py",
 )
 _DATABASE_FIXTURES = {"db", "transactional_db", "live_server", "django_db_setup"}
 
