@@ -20,7 +20,7 @@ from merchants.sign_ins import record_failure, sign_in
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     error_messages = DefaultAccountAdapter.error_messages | {
-        "email_password_mismatch": _("The address or the password is wrong."),
+        "email_password_mismatch": _("The address or the password is not correct."),
         "too_many_login_attempts": _("Too many wrong tries. Wait five minutes, and try again."),
     }
 
