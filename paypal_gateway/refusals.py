@@ -17,6 +17,9 @@ _ACCOUNT = phrase(
 )
 _DECLINED = phrase("paypal.declined", _("The buyer's payment was declined. Ask them to pay another way."))
 _NOT_APPROVED = phrase("paypal.not_approved", _("The buyer has not approved this order. Send them its link."))
+_WALLET_GONE = phrase(
+    "paypal.wallet_gone", _("PayPal no longer has this wallet. An owner can unlink it, and link it again.")
+)
 _NO_FUNDS = phrase(
     "paypal.no_funds", _("The shop's PayPal balance is too low. Ask again after an owner has added funds.")
 )
@@ -59,6 +62,11 @@ BY_ISSUE = {
     "INSTRUMENT_DECLINED": _DECLINED,
     "TRANSACTION_REFUSED": _DECLINED,
     "PAYER_CANNOT_PAY": _DECLINED,
+    "BILLING_AGREEMENT_NOT_FOUND": _WALLET_GONE,
+    "AGREEMENT_ALREADY_CANCELLED": _WALLET_GONE,
+    "NOT_ENABLED_TO_VAULT_PAYMENT_SOURCE": phrase(
+        "paypal.no_vault", _("This PayPal app may not save wallets. An owner can enable the vault for it at PayPal.")
+    ),
     "ORDER_NOT_APPROVED": _NOT_APPROVED,
     "PAYER_ACTION_REQUIRED": _NOT_APPROVED,
     "PENDING_CAPTURE": phrase("paypal.pending", _("This payment has not cleared yet. Ask again once it has.")),

@@ -36,6 +36,7 @@ class ToolFact:
     fact: Fact
     wording: Phrase
     wording_when_false: Phrase | None = None
+    wording_by_choice: Mapping[str, Phrase] = field(default_factory=dict)  # Clauses, where the choices are codes.
 
 
 AMOUNT = ToolFact(Fact("amount", "amount"), phrase("fact.amount", _("the amount")))

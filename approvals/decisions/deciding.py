@@ -19,6 +19,7 @@ from audit import chain
 from audit.chain import system
 from merchants.jobs.scheduling import schedule
 from merchants.models import Member, Shop
+from merchants.money import Money
 from policy.document import InvalidPolicy
 from policy.language import Decision
 from policy.models import PolicyVersion
@@ -135,7 +136,9 @@ def _store(action: Action, judgement: Judgement, version: PolicyVersion, now: da
         "reasons": judgement.reasons,
     } | ({"warnings": action.warnings} if action.warnings else {})
     mandate = {"mandate_version": action.mandate_version.number} if action.mandate_version else {}
-    log(action, "decided", actor=GUARD, data=data | mandate)
+    total = judgement.items[0].facts.get("amount") if judgement.items else None
+    money = {"amount": total.amount, "currency": total.currency} if isinstance(total, Money) else {}
+    log(action, "decided", actor=GUARD, data=data | mandate | money)
 
 
 def _stands_for(action: Action) -> Member | None:

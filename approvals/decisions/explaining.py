@@ -69,6 +69,8 @@ def _condition(condition: Condition, item: Item) -> Message:
         return _COMPARISONS[condition.comparison](fact=given.wording(), bound=_number(given.fact, condition.bound))
     if given.wording_when_false:
         return given.wording() if value else given.wording_when_false()
+    if clause := given.wording_by_choice.get(str(value)):
+        return clause()
     return phrases.IS(fact=given.wording(), value=value)
 
 

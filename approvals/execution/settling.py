@@ -59,7 +59,7 @@ def follow_record(action: Action) -> None:
     elif action.state in states.IN_FLIGHT:
         adopt(action, outcome)
     elif action.state == State.SUCCEEDED and outcome.state == State.FAILED:
-        move(action, State.REVERSED, actor=EXECUTOR, dismissed=outcome.was_asked_for, **_fields(outcome))
+        _move_by(outcome, action, State.REVERSED)
     elif action.state in {State.FAILED, State.REVERSED} and outcome.bears_reference:
         _recount(action, outcome)
         return
@@ -79,7 +79,7 @@ def adopt(action: Action, outcome: Outcome) -> None:
             hold(action, notice=fields["notice"])
     elif outcome.state != action.state:
         known = _void_lines(action, outcome)  # Before the move, which takes every line along.
-        move(action, outcome.state, actor=EXECUTOR, dismissed=outcome.was_asked_for, **_fields(outcome))
+        _move_by(outcome, action, outcome.state)
         _follow_lines(action, outcome, known=known)
 
 
@@ -147,9 +147,20 @@ def _check_settlement(action: Action, outcome: Outcome) -> None:
         return
     # Money is on its way even where the record does not match the terms.
     state = State.SUBMITTED if outcome.state == State.UNCERTAIN else outcome.state
-    move(action, state, actor=EXECUTOR, data={"corrects_settlement": True}, settled_by_hand=False, **_fields(outcome))
+    data = _receipt(outcome) | {"corrects_settlement": True}
+    move(action, state, actor=EXECUTOR, data=data, settled_by_hand=False, **_fields(outcome))
     Signoff.objects.filter(action=action, kind=Signoff.Kind.SETTLED).update(stands=False)
     tell(owners(), phrases.WAS_CORRECTED, action)
+
+
+def _move_by(outcome: Outcome, action: Action, to: State) -> None:
+    move(action, to, actor=EXECUTOR, data=_receipt(outcome), dismissed=outcome.was_asked_for, **_fields(outcome))
+
+
+def _receipt(outcome: Outcome) -> dict[str, Any]:
+    """What PayPal's record shows, for the log."""
+    shown = {name: value for name in ("status", "amount", "currency") if (value := outcome.result.get(name))}
+    return {"paypal": shown} if shown else {}
 
 
 def _fields(outcome: Outcome) -> dict[str, Any]:

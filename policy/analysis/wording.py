@@ -150,6 +150,7 @@ def _detail(name: str, value: v.Value) -> str:
     if value in {"", SOMEONE}:
         others = {
             v.REQUESTER.name: _("it is asked for by someone whom no rule names"),
+            v.LOOKS_LIKE.name: _("no item looks like a risky kind"),
             v.CATEGORY.name: _("no rule names the payee's category"),
             v.MERCHANT_CATEGORY_CODE.name: _("no rule names the payee's merchant category code"),
         }

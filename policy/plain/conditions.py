@@ -72,6 +72,9 @@ def _choice(condition: OneOf) -> str:
         (v.PAYEE_LISTED.name, "False"): _("the payee is not on the shop's list"),
         (v.HAS_INVOICE_REF.name, "True"): _("it names an invoice"),
         (v.HAS_INVOICE_REF.name, "False"): _("it names no invoice"),
+        (v.LOOKS_LIKE.name, "gift_card"): _("an item looks like a gift card"),
+        (v.LOOKS_LIKE.name, "subscription"): _("an item looks like a subscription"),
+        (v.LOOKS_LIKE.name, "crypto"): _("an item looks like cryptocurrency"),
         ("effect", "refund"): _("it returns money to a buyer"),
         ("effect", "payout"): _("it pays a payee"),
     }

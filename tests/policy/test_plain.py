@@ -7,8 +7,11 @@ from approvals.catalogue import TOOLS, VOCABULARY
 from policy.compiler import compile_policy
 from policy.editing import SETTINGS
 from policy.plain import describe, label
+from policy.vocabulary import Fact, ToolProfile, Vocabulary
 from tests.policy.catalogue import WIDE
 
+_NEW_TOOL = ToolProfile("hire_van", frozenset({Fact("smells_like", "choice")}))
+WITH_A_NEW_TOOL = Vocabulary(writes=(*WIDE.writes, _NEW_TOOL), reads=WIDE.reads)
 SOURCE = """
 version: 1
 currencies: [USD]
@@ -19,7 +22,7 @@ rules:
     then: needs_approval
     approvers: {role: owner, count: 2}
   - {id: night, when: {tool: create_payout, hours: 22:00-06:00, running_total: {at_least: 9.50 USD}}, then: deny}
-  - {id: new, when: {tool: request_purchase, looks_like: fraud}, then: allow}
+  - {id: new, when: {tool: hire_van, smells_like: fraud}, then: allow}
 limits:
   - {id: few, when: {tool: create_refund, weekday: friday}, window: 11d, max_count: 3, per: customer, then: deny}
 """
@@ -32,14 +35,14 @@ def texts(source, vocabulary):
 
 
 def test_rules_read_as_sentences_in_their_order():
-    said = texts(SOURCE, WIDE)
+    said = texts(SOURCE, WITH_A_NEW_TOOL)
     assert list(said.values())[:5] == [
         "A refund over $50 needs a manager's approval.",
         "Otherwise, any kind of refund needs the approval of 2 owners "
         "if the payment's age is over 2 days and it is asked for by a clerk.",
         "A payout is refused if it is asked for from 22:00 until 06:00 "
         "and it brings the total paid to the payee in 24 hours to at least $9.50.",
-        "Using “request purchase” goes ahead without approval if “looks like” is fraud.",
+        "Using “hire van” goes ahead without approval if “smells like” is fraud.",
         "A refund is refused beyond 3 requests within 11 days, counted for each customer. "
         "This limit applies only if it is asked for on Friday.",
     ]
@@ -48,7 +51,7 @@ def test_rules_read_as_sentences_in_their_order():
 
 def test_arabic_counts_properly_and_isolates_figures():
     with translation.override("ar"):
-        said = texts(SOURCE, WIDE)
+        said = texts(SOURCE, WITH_A_NEW_TOOL)
     assert said["large"] == "تلزم موافقة مدير على استرداد مبلغ بأكثر من \u2066$50\u2069."
     assert "موافقة مالكَين" in said["old"]
     assert "أكثر من يومين" in said["old"]

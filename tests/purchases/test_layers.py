@@ -20,7 +20,7 @@ def layers(shop, action):
 def test_the_toner_is_bought_and_the_printer_waits_for_a_person(shop, buyer):
     buyer.configure(run_by=shop.manager)
     toner = buy(buyer, item(unit_amount="12.25", quantity=2), instruction="Order 2 toner cartridges", context=["Good."])
-    printer = buy(buyer, item("Laser printer", "35.00"))
+    printer = buy(buyer, item("Laser printer", "35.00"), context=[])
     too_many = buy(buyer, item(quantity=2), instruction="Order 1 toner cartridge")
     work()
 

@@ -87,7 +87,7 @@ class PurchaseArguments(WriteArguments):
         return line if len(line) <= longest else f"{line[: longest - 1]}…"
 
     def for_the_log(self) -> dict[str, Any]:
-        texts = {"context": [Personal(text) for text in self.context]} if self.context else {}
+        texts = {"context": [Personal(text) for text in self.context]} if self.context is not None else {}
         return super().for_the_log() | texts
 
     @model_validator(mode="after")

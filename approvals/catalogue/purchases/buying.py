@@ -29,6 +29,15 @@ from policy.vocabulary import ALL_IT_LOOKS_LIKE, LOOKS_LIKE, PURCHASE
 
 _FROM_A_SUPPLIER = phrase("request_purchase.supplier", _("Buy for {amount} from a supplier"))
 _FROM_THE_WALLET = phrase("request_purchase.wallet", _("Buy for {amount} with the wallet"))
+_LOOKS_LIKE = ToolFact(
+    LOOKS_LIKE,
+    phrase("fact.looks_like", _("what an item looks like")),
+    wording_by_choice={
+        "gift_card": phrase("fact.looks_like.gift_card", _("an item looks like a gift card")),
+        "subscription": phrase("fact.looks_like.subscription", _("an item looks like a subscription")),
+        "crypto": phrase("fact.looks_like.crypto", _("an item looks like cryptocurrency")),
+    },
+)
 
 
 class _Way(Protocol):
@@ -44,7 +53,7 @@ class RequestPurchase(WriteTool[PurchaseArguments]):
     description = _("Buy a cart of items, from a supplier or with the owner's wallet. For agents only.")
     permission = Permission.PURCHASE
     arguments = PurchaseArguments
-    facts = (*CreatePayout.facts, ToolFact(LOOKS_LIKE, phrase("fact.looks_like", _("what an item looks like"))))
+    facts = (*CreatePayout.facts, _LOOKS_LIKE)
     effects = frozenset({"payout", ""})
 
     def effect(self, arguments: PurchaseArguments) -> str:

@@ -119,7 +119,9 @@ def payer_behind(call: Call, vault_id: str) -> Payer:
         raise Refusal(400, "A charge needs a PayPal-Request-Id.", issue="PAYPAL_REQUEST_ID_REQUIRED")
     token = _own_token(call, vault_id)
     if token is None:
-        raise unprocessable("TOKEN_ID_NOT_FOUND", "The vault has no such token.", "/payment_source/paypal/vault_id")
+        raise unprocessable(
+            "BILLING_AGREEMENT_NOT_FOUND", "The vault has no such token.", "/payment_source/paypal/vault_id"
+        )
     return token.payer
 
 

@@ -9,11 +9,10 @@ from ..inputs import read_body
 from ..messages import Response, json_response
 from ..records import Order
 from ..routing import Routes
-from . import wallets
 from .fields import Approval, Buyer
 from .pages import button, page, way_back
 
-routes = Routes(wallets.routes)
+routes = Routes()
 
 
 @routes.control("POST /_sim/orders/{order_id}/approve")

@@ -11,6 +11,7 @@ from audit.selectors import entries
 from config.evaluation.stage import stage_for
 from paypal_gateway.client import PayPal
 from paypal_gateway.request import Request
+from policy.vocabulary import PURCHASE
 from tests.examples import scenario_of
 from tests.faults.workers.mortal import die, is_killed
 from tests.simulated_account import SimulatedAccount
@@ -59,6 +60,8 @@ def test_each_takes_effect_once_or_only_without_a_key_is_held_for_a_person(simul
     settings.PUBLIC_URL = "https://no-webhooks.invalid"
     with httpx.Client(base_url=simulator_url, trust_env=False) as simulator:
         for tool in WRITE_TOOLS.values():
+            if tool.name == PURCHASE:
+                continue  # No person can ask for it. tests/purchases/test_mishaps.py does this for its three ways.
             for name, mishap in MISHAPS.items():
                 if isinstance(tool, LocalTool) and mishap is not kill_the_worker:
                     continue  # It sends nothing that could be lost.
