@@ -50,7 +50,6 @@ BUTTONS = {
             _("Offer less"),
             "minor",
             final_label=_("Offer this amount"),
-            warning=_("If they accept and nothing has changed, your offer counts as your approval."),
             note_label=_("Why? This is optional."),
             asks_amount=True,
         ),
