@@ -6,7 +6,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import path
 
 from config.routes.base import Routes
-from merchants.views import links, people, security, tokens
+from merchants.views import links, menu, people, security, tokens
 
 ROUTES = Routes(
     outside=[
@@ -26,6 +26,7 @@ ROUTES = Routes(
         path("security/sign-out-elsewhere", security.sign_out_elsewhere, name="sign_out_elsewhere"),
     ],
     in_a_shop=[
+        path("manage", menu.settings_menu, name="settings_menu"),
         path("people", people.people, name="people"),
         path("people/safeguards", people.safeguards, name="safeguards"),
         path("people/invitations/<int:invitation_id>/revoke", people.revoke_invitation, name="revoke_invitation"),

@@ -9,7 +9,17 @@ from merchants.roles import Role
 from merchants.tenancy import ShopOwned
 from tests.factories import ShopFactory
 
-NOT_A_SHOPS_ROWS = {"User", "Shop", "Heartbeat", "Tally", "EndpointState", "Head", "Entry", "PersonalText"}
+NOT_A_SHOPS_ROWS = {
+    "User",
+    "Shop",
+    "Heartbeat",
+    "Tally",
+    "PasswordReset",
+    "EndpointState",
+    "Head",
+    "Entry",
+    "PersonalText",
+}
 
 
 def test_every_model_is_scoped_unless_listed():
