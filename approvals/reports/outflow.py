@@ -58,7 +58,7 @@ def _everything(account: Account, sent: Sequence[Spent], days: Sequence[date]) -
         others[line.row.currency, timezone.localdate(line.row.at)] -= line.row.gross_minor
     for currency in sorted({currency for currency, _day in ours + others}):
         yield DayChart(
-            title=_("All money out"),
+            title=_("Refunds and payouts"),
             currency=currency,
             series=[(_("Through Tillguard"), "good"), (_("Outside Tillguard"), "wait")],
             days=[Day(day=day, amounts=[Money(s[currency, day], currency) for s in (ours, others)]) for day in days],
