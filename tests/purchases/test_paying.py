@@ -1,12 +1,15 @@
 """The wallet, its holder's approval at PayPal, and undoing a purchase."""
 
 import pytest
+from django.utils import timezone
 
+from approvals.models import Action
 from merchants.agents import revoke_agent
+from merchants.models import Shop
 from tests.cast import codes
 from tests.factories import SETUP
 from tests.pages.visitor import Visitor
-from tests.purchases.buying import SUPPLIER, buy, charged, holder_approves, item, link_wallet, order_of, used
+from tests.purchases.buying import MANDATE, SUPPLIER, buy, charged, holder_approves, item, link_wallet, order_of, used
 from tests.workers import work
 
 LARGE = item(unit_amount="68.00")
@@ -62,27 +65,42 @@ def test_an_approval_at_paypal_counts_no_further_than_its_holders_would(shop, bu
     allowing = "when: {tool: request_purchase}\n    then: allow"
     two = "when: {tool: request_purchase}\n    then: needs_approval\n    approvers: {count: 2}"
     shop.owner.set_policy(policy.replace(allowing, two))
-    needs_two, revoked, expired = (buy(buyer) for _ in range(3))
-    for purchase in (needs_two, revoked):
-        holder_approves(shop, last := order_of(shop, purchase))
+    needs_two, run_by_the_holder = buy(buyer), buy(buyer)
+    holder_approves(shop, order_of(shop, needs_two))
     assert (buyer.sees(needs_two)["state"], charged(shop)) == ("pending_approval", ["68.00"])
     shop.manager.does("approve", needs_two)
     work()
     assert charged(shop) == ["68.00", "24.00"]
 
     # Whoever runs the agent counts as its requester, at PayPal too.
-    order_id = order_of(shop, expired)
+    order_id = order_of(shop, run_by_the_holder)
     buyer.configure(run_by=shop.owner)
-    shop.manager.does("approve", expired)
+    shop.manager.does("approve", run_by_the_holder)
     holder_approves(shop, order_id)
-    assert buyer.sees(expired)["state"] == "pending_approval"
+    assert (buyer.sees(run_by_the_holder)["state"], charged(shop)) == ("pending_approval", ["68.00", "24.00"])
+
+
+def test_an_approval_at_paypal_pays_nothing_that_is_frozen_expired_or_revoked(shop, buyer, clock):
+    frozen, expired = buy(buyer, LARGE), buy(buyer, LARGE)
+    gone = shop.enlist("Gone", MANDATE)
+    revoked = buy(gone, LARGE)
+    orders = [order_of(shop, one) for one in (frozen, expired, revoked)]
+
+    Shop.objects.update(is_frozen=True)
+    holder_approves(shop, orders[0])
+    assert (buyer.sees(frozen)["state"], codes(buy(buyer))[0], charged(shop)) == ("pending_approval", "frozen", [])
+    Shop.objects.update(is_frozen=False)
+    clock.jump(seconds=61)
+    work()
+    assert buyer.sees(frozen)["paypal_id"] == orders[0]
 
     with shop.scope():
-        revoke_agent(agent=buyer.agent, actor=SETUP)
-    holder_approves(shop, last)
-    assert shop.manager.tries("approve", revoked).json().get("state", "denied") == "denied"
-    work()
-    assert charged(shop) == ["68.00", "24.00"]
+        revoke_agent(agent=gone.agent, actor=SETUP)
+        Action.objects.filter(pk=expired["id"]).update(expires_at=timezone.now())
+    for order_id in orders[1:]:
+        holder_approves(shop, order_id)
+    assert shop.owner.sees(revoked)["state"] in {"denied", "cancelled"}
+    assert (shop.manager.tries("approve", expired).status_code, charged(shop)) == (409, ["68.00"])
 
 
 def test_undo_refunds_the_wallet_and_the_budget_returns_only_when_paypal_confirms(shop, buyer, clock):

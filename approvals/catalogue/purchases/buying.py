@@ -125,7 +125,8 @@ def _for_each_kind(whole: Line, arguments: PurchaseArguments) -> list[Line]:
     """The whole cart is judged once as each kind that it shows, plain items being one. Its money moves once."""
     shown = [risky_kinds(item.name) for item in arguments.items]
     risky = sorted(frozenset[str]().union(*shown))
-    first, *rest = [*([] if all(shown) else [{}]), *({LOOKS_LIKE.name: kind} for kind in risky)]
+    plain: list[dict[str, str]] = [] if all(shown) else [{}]
+    first, *rest = plain + [{LOOKS_LIKE.name: kind} for kind in risky]
     every = {ALL_IT_LOOKS_LIKE: " ".join(risky)} if rest else {}
     return [
         replace(whole, facts={**whole.facts, **first, **every}),
