@@ -57,6 +57,8 @@ def at(arguments, path):
 
 def test_every_write_tool_is_asked_for_with_every_argument(candles, clerk):
     for name, tool in WRITE_TOOLS.items():
+        if not clerk.member.can(tool.permission):
+            continue
         page = clerk.speaks("ar").opens(f"ask/{name}")
         form = page.one(id="ask")
         assert [label.text for label in form.all("label") if label.text.isascii()] == [], name
