@@ -16,6 +16,7 @@ NOT_A_SHOPS_ROWS = {
     "Tally",
     "PasswordReset",
     "EndpointState",
+    "FirstRunLink",
     "Head",
     "Entry",
     "PersonalText",
