@@ -1,12 +1,14 @@
 import gc
 import logging
 import os
+import socket
 from datetime import UTC, datetime, timedelta
 
 import pytest
 import time_machine
 from django.db import connection
 from django.db.backends.base.operations import BaseDatabaseOperations
+from django.test import override_settings
 
 from audit import triggers
 from config.model_settings import ModelSettings
@@ -54,6 +56,15 @@ def _flush_past_the_triggers():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(BaseDatabaseOperations, "execute_sql_flush", flush_without_triggers)
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _an_address_of_our_own():
+    """The simulator posts webhooks to the public address. This port is held and never answers, so they reach nobody."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        with override_settings(PUBLIC_URL=f"http://127.0.0.1:{held.getsockname()[1]}"):
+            yield
 
 
 class Clock:

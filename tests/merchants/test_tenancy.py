@@ -17,6 +17,7 @@ NOT_A_SHOPS_ROWS = {
     "PasswordReset",
     "EndpointState",
     "FirstRunLink",
+    "Verification",
     "Head",
     "Entry",
     "PersonalText",

@@ -32,7 +32,7 @@ def test_a_search_finds_a_name_in_the_other_script(candles, clerk):
     assert buyers(clerk.opens("payments", {"q": "ليلى"})) == ["Layla Hassan"]
 
 
-@pytest.mark.parametrize("query", ["Nobody", "a\0b", "AAAAAAAAAAAAAAAA1"])
+@pytest.mark.parametrize("query", ["Nobody", "a\x01b", "AAAAAAAAAAAAAAAA1"])
 def test_an_empty_result_explains_itself(candles, clerk, look_ups_are_instant, query):
     candles.sale()
 

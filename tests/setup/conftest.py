@@ -7,7 +7,7 @@ from paypal_gateway.simulator.server import Simulator
 
 @pytest.fixture(autouse=True)
 def _no_webhooks(settings):
-    """Under the default address, the simulator would post to whatever listens on port 8000."""
+    """An address that PayPal cannot reach, so that every connection is polled."""
     settings.PUBLIC_URL = "https://till.internal"
 
 
