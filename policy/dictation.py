@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy
 from audit import chain
 from merchants.errors import Conflict
 from merchants.jobs.scheduling import JobType, Queue, schedule
-from merchants.models import Member
+from merchants.models import Agent, Member
 from merchants.wording import Message, phrase
 from policy import drafts, sentences
 from policy.document import InvalidPolicy
@@ -21,16 +21,25 @@ _NOT_WRITTEN = phrase(
 )
 
 
-def say(*, member: Member, text: str, ask_model: bool, vocabulary: Vocabulary) -> None:
+def say(
+    *,
+    member: Member,
+    agent: Agent | None,
+    text: str,
+    ask_model: bool,
+    categories: frozenset[str],
+    vocabulary: Vocabulary,
+) -> None:
     """The grammar answers at once. A model answers later, from the planner role."""
-    with drafts.changing(member) as draft:
+    with drafts.changing(member, agent) as draft:
         if draft.sentences.filter(compiler="").exists():
             raise Conflict("sentence_waiting", _("A sentence of yours is still being read. Come back when it is done."))
         sentence = Sentence.objects.create(shop_id=member.shop_id, draft=draft, text=text)
         if ask_model:
             schedule(_ASK_THE_MODEL, shop_id=member.shop_id, subject=str(sentence.pk))
     if not ask_model:
-        apply(sentence, sentences.from_grammar(text), by=Sentence.Compiler.GRAMMAR, vocabulary=vocabulary)
+        dialect = sentences.Dialect(is_mandate=agent is not None, categories=categories)
+        apply(sentence, sentences.from_grammar(text, dialect), by=Sentence.Compiler.GRAMMAR, vocabulary=vocabulary)
 
 
 def apply(
@@ -59,9 +68,9 @@ def give_up(sentence: Sentence, *, cause: Message) -> None:
         waiting.update(compiler=Sentence.Compiler.NOBODY, cause=cause, clauses=whole)
 
 
-def forget(*, member: Member, number: int) -> None:
+def forget(*, member: Member, agent: Agent | None, number: int) -> None:
     """The rules that it made stay. One that is still waiting makes none."""
-    with drafts.changing(member) as draft:
+    with drafts.changing(member, agent) as draft:
         draft.sentences.filter(pk=number).delete()
 
 

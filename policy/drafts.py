@@ -1,4 +1,7 @@
-"""Each owner's one draft. Every change is made to the text as it stands under the lock, so two tabs lose nothing."""
+"""An owner's one draft of the policy, and of each mandate.
+
+Every change is made to the text as it stands under the lock, so two tabs lose nothing.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +11,7 @@ from django.utils.translation import gettext as _
 from audit import chain
 from audit.format import sha256
 from merchants.errors import Conflict, Invalid
-from merchants.models import Member
+from merchants.models import Agent, Member
 from merchants.roles import Permission
 from policy import services
 from policy.compiler import compile_policy
@@ -19,12 +22,19 @@ from policy.models import Draft, PolicyVersion
 from policy.vocabulary import Vocabulary
 
 
-def draft_of(member: Member) -> Draft:
-    """An unsaved copy of the active policy, for an owner who has changed nothing."""
-    if stored := Draft.objects.select_related("began_from").filter(owner=member).first():
+def draft_of(member: Member, agent: Agent | None) -> Draft:
+    """An unsaved copy of what is in force, for an owner who has changed nothing."""
+    if stored := Draft.objects.select_related("began_from").filter(owner=member, agent=agent).first():
         return stored
-    active = services.active_version()
-    return Draft(shop_id=member.shop_id, owner=member, began_from=active, source=active.source)
+    active = services.in_force(agent)
+    return Draft(shop_id=member.shop_id, owner=member, agent=agent, began_from_id=active.pk, source=active.source)
+
+
+def base_of(draft: Draft) -> str:
+    """The text that it began from."""
+    if draft.began_from is None and draft.agent:
+        return services.no_mandate(draft.agent).source
+    return draft.began_from.source if draft.began_from else ""
 
 
 def seal(source: str, active: PolicyVersion) -> str:
@@ -33,22 +43,23 @@ def seal(source: str, active: PolicyVersion) -> str:
 
 
 @contextmanager
-def changing(member: Member) -> Iterator[Draft]:
+def changing(member: Member, agent: Agent | None) -> Iterator[Draft]:
     member.require(Permission.SET_POLICY)
     with chain.locked(member.shop_id):
-        draft = draft_of(member)
+        services.require_editable(agent)
+        draft = draft_of(member, agent)
         draft.save()
         yield draft
-        if draft.source == draft.began_from.source and not draft.sentences.exists():
+        if draft.source == base_of(draft) and not draft.sentences.exists():
             draft.delete()  # So that the next one begins from whatever is active by then.
         else:
             draft.save()
 
 
 @contextmanager
-def editing(*, member: Member, vocabulary: Vocabulary) -> Iterator[Editor]:
+def editing(*, member: Member, agent: Agent | None, vocabulary: Vocabulary) -> Iterator[Editor]:
     """An edit that would leave the draft invalid is refused."""
-    with changing(member) as draft:
+    with changing(member, agent) as draft:
         try:
             editor = Editor(draft.source)
             yield editor
@@ -62,9 +73,9 @@ def editing(*, member: Member, vocabulary: Vocabulary) -> Iterator[Editor]:
             ) from None
 
 
-def write(*, member: Member, source: str, seen: str) -> Merged:
+def write(*, member: Member, agent: Agent | None, source: str, seen: str) -> Merged:
     """`seen` is the text that the editor was opened with. Nothing is stored while there are clashes."""
-    with changing(member) as draft:
+    with changing(member, agent) as draft:
         merged = merge(base=seen, mine=source, theirs=draft.source)
         if not merged.clashes:
             draft.source = merged.source
@@ -72,50 +83,59 @@ def write(*, member: Member, source: str, seen: str) -> Merged:
 
 
 def merged_with(draft: Draft, version: PolicyVersion, *, prefer_mine: bool = True) -> Merged:
-    return merge(base=draft.began_from.source, mine=draft.source, theirs=version.source, prefer_mine=prefer_mine)
+    return merge(base=base_of(draft), mine=draft.source, theirs=version.source, prefer_mine=prefer_mine)
 
 
-def catch_up(*, member: Member, sealed: str, prefer_mine: bool) -> None:
+def catch_up(*, member: Member, agent: Agent | None, sealed: str, prefer_mine: bool) -> None:
     """Moves the draft's changes onto the active version."""
-    with changing(member) as draft:
+    with changing(member, agent) as draft:
         active = _require_unchanged(draft, sealed)
-        draft.source, draft.began_from = merged_with(draft, active, prefer_mine=prefer_mine).source, active
+        draft.source = merged_with(draft, active, prefer_mine=prefer_mine).source
+        draft.began_from = active if active.pk else None
 
 
-def activate(*, member: Member, sealed: str, vocabulary: Vocabulary) -> PolicyVersion:
-    draft = draft_of(member)
+def activate(*, member: Member, agent: Agent | None, sealed: str, vocabulary: Vocabulary) -> PolicyVersion:
+    draft = draft_of(member, agent)
     seen = _require_unchanged(draft, sealed)
-    if draft.pk is None or draft.sentences.filter(compiler="").exists():
-        raise _changed()
-    reviewed = list(draft.sentences.values_list("pk", flat=True))
-    version = services.activate(member=member, source=draft.source, vocabulary=vocabulary, edited_from=seen.number)
-    with changing(member) as latest:
+    said = list(draft.sentences.all()) if draft.pk else []
+    # An untouched first mandate is still a change: it denies what waited.
+    if (draft.pk is None and seen.number) or any(not sentence.compiler for sentence in said):
+        raise _changed(agent)
+    reviewed = [sentence.pk for sentence in said]
+    version = services.activate(
+        member=member, source=draft.source, vocabulary=vocabulary, edited_from=seen.number, agent=agent
+    )
+    with changing(member, agent) as latest:
         # Another tab may have gone on meanwhile, and its changes stay as the next draft.
         latest.sentences.filter(pk__in=reviewed).delete()
         latest.began_from = version
     return version
 
 
-def start_over(*, member: Member, source: str, sealed: str) -> None:
-    with changing(member) as draft:
-        draft.began_from, draft.source = _require_unchanged(draft, sealed), source
+def start_over(*, member: Member, agent: Agent | None, source: str, sealed: str) -> None:
+    with changing(member, agent) as draft:
+        active = _require_unchanged(draft, sealed)
+        draft.began_from, draft.source = active if active.pk else None, source
         draft.sentences.all().delete()
 
 
-def discard(*, member: Member, sealed: str) -> None:
-    with changing(member) as draft:
+def discard(*, member: Member, agent: Agent | None, sealed: str) -> None:
+    with changing(member, agent) as draft:
         _require_unchanged(draft, sealed)
         draft.sentences.all().delete()
-        draft.source = draft.began_from.source
+        draft.source = base_of(draft)
 
 
 def _require_unchanged(draft: Draft, sealed: str) -> PolicyVersion:
-    active = services.active_version()
+    active = services.in_force(draft.agent)
     if sealed != seal(draft.source, active):
-        raise _changed()
+        raise _changed(draft.agent)
     return active
 
 
-def _changed() -> Conflict:
+def _changed(agent: Agent | None) -> Conflict:
+    if agent:
+        message = _("Your draft or the mandate changed after this page was drawn, so nothing was done. Look again.")
+        return Conflict("draft_changed", message)
     message = _("Your draft or the active policy changed after this page was drawn, so nothing was done. Look again.")
     return Conflict("draft_changed", message)

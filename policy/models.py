@@ -31,11 +31,21 @@ class PolicyVersion(ShopOwned):
 
 
 class Draft(ShopOwned):
-    """An owner's next policy. It decides nothing, and its text may have mistakes."""
+    """An owner's next policy, or next mandate for an agent. It decides nothing, and its text may have mistakes."""
 
-    owner = models.OneToOneField(Member, on_delete=models.CASCADE, related_name="+")
-    began_from = models.ForeignKey(PolicyVersion, on_delete=models.PROTECT, related_name="+")
+    owner = models.ForeignKey(Member, on_delete=models.CASCADE, related_name="+")
+    agent = models.ForeignKey(Agent, null=True, on_delete=models.CASCADE, related_name="+")
+    # None for an agent's first mandate.
+    began_from = models.ForeignKey(PolicyVersion, null=True, on_delete=models.PROTECT, related_name="+")
     source = models.TextField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["owner"], condition=models.Q(agent=None), name="one_policy_draft_per_owner"
+            ),
+            models.UniqueConstraint(fields=["owner", "agent"], name="one_mandate_draft_per_owner"),
+        ]
 
 
 class Sentence(ShopOwned):

@@ -6,18 +6,22 @@ from agent.model.asking import Unavailable, write
 from agent.model.preferences import mode
 from agent.models import Mode
 from approvals.catalogue import VOCABULARY
+from approvals.categories import listed_categories
 from merchants.models import Shop
 from policy import dictation, sentences
 from policy.models import Sentence
 
 
 def compile_sentence(shop: Shop, subject: str) -> None:
-    sentence = Sentence.objects.filter(pk=subject, compiler="").first()
+    sentence = Sentence.objects.filter(pk=subject, compiler="").select_related("draft").first()
     if sentence is None:
         return
+    dialect = sentences.Dialect(is_mandate=sentence.draft.agent_id is not None, categories=listed_categories())
     try:
-        reply = write(shop.pk, instructions=sentences.instructions(), text=sentence.text, schema=sentences.schema())
-        reading = sentences.from_model_reply(sentence.text, reply)
+        reply = write(
+            shop.pk, instructions=sentences.instructions(dialect), text=sentence.text, schema=sentences.schema()
+        )
+        reading = sentences.from_model_reply(sentence.text, reply, dialect)
     except Unavailable as outage:
         cause = outage.cause
     except Filtered:
@@ -30,5 +34,5 @@ def compile_sentence(shop: Shop, subject: str) -> None:
     if mode() is Mode.MODEL_ONLY:
         dictation.give_up(sentence, cause=cause)
     else:
-        reading = sentences.from_grammar(sentence.text)
+        reading = sentences.from_grammar(sentence.text, dialect)
         dictation.apply(sentence, reading, by=Sentence.Compiler.GRAMMAR, vocabulary=VOCABULARY, cause=cause)

@@ -51,10 +51,14 @@ def allowances(
     return found
 
 
+def own_allowances(mandate: Policy, agent: Agent) -> list[Allowance]:
+    return allowances(mandate, member=agent.member, counts=partial(is_own, agent.member))
+
+
 def budgets_of(agent: Agent) -> list[Allowance]:
     """Its mandate's limits, which count only what it spent itself, and then its team's budget."""
     member, mandate = agent.member, active_mandate(agent.member)
-    own = allowances(policy_of(mandate), member=member, counts=partial(is_own, member)) if mandate else []
+    own = own_allowances(policy_of(mandate), agent) if mandate else []
     return own + (allowances(team_policy(agent.team), member=member, counts=spends) if agent.team else [])
 
 

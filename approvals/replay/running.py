@@ -2,20 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta, tzinfo
 
 from django.utils import timezone
 
 from approvals.access import active_policy
 from approvals.decisions.explaining import explain
+from approvals.decisions.mandates import TEAM_BUDGET, Finding, judge_agent
 from approvals.models import Reason
 from approvals.replay.backfill import done_at_paypal
 from approvals.replay.past import Asking, Happening, happenings
+from merchants.models import Agent
 from merchants.wording import Message
 from paypal_gateway.connections import active_connection
 from policy.evaluator import Spent, evaluate
-from policy.language import Decision, Policy
+from policy.language import Approvers, Decision, Policy
 
 PERIOD = timedelta(days=30)
 _ZONES_DIFFER_BY = timedelta(days=2)
@@ -30,6 +32,12 @@ class Outcome:
     @classmethod
     def of(cls, decision: Decision, count: int, role: str) -> "Outcome":
         return cls(decision, count, role) if decision is Decision.NEEDS_APPROVAL else cls(decision)
+
+    @classmethod
+    def given(cls, reasons: Sequence[Reason], approvers: Approvers) -> "Outcome":
+        """The strictest reason decides. With none, nothing has allowed it."""
+        decisions = [Decision(one["decision"]) for one in reasons] or [Decision.DENY]
+        return cls.of(Decision.strictest(*decisions), approvers.count, approvers.role)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,18 +87,23 @@ class Replay:
         return sum(request.after.approvals - request.before.approvals for request in self.requests)
 
 
-def replay(draft: Policy, *, since: datetime | None = None, until: datetime | None = None) -> Replay:
-    """By default, over the last 30 days. What came before `since` counts against limits as it really did."""
+def replay(
+    draft: Policy, *, agent: Agent | None = None, since: datetime | None = None, until: datetime | None = None
+) -> Replay:
+    """By default, over the last 30 days. What came before `since` counts against limits as it really did.
+
+    With an agent, the draft is of its mandate, and only its own requests are replayed.
+    """
     connection, until = active_connection(), until or timezone.now()
     since, zone = since or until - PERIOD, connection.shop.zone
     start = _reach(draft, since, zone)
-    past = happenings(shop_id=connection.shop_id, environment=connection.environment, since=start)
+    past = happenings(shop_id=connection.shop_id, environment=connection.environment, since=start, agent=agent)
     requests = [
         _replayed(asking, Outcome.of(asking.decision, asking.approvals, asking.approver_role), outcome, reasons)
-        for asking, outcome, reasons in _run(draft, past, since, until)
+        for asking, outcome, reasons in _run(draft, past, since, until, agent=agent)
         if asking.decision
     ]
-    is_backfill = not requests
+    is_backfill = not requests and agent is None
     if is_backfill:
         active = active_policy()
         done = done_at_paypal(connection, since=min(start, _reach(active, since, zone)))
@@ -100,7 +113,7 @@ def replay(draft: Policy, *, since: datetime | None = None, until: datetime | No
 
 
 def _run(
-    policy: Policy, past: Iterable[Happening], since: datetime, until: datetime
+    policy: Policy, past: Iterable[Happening], since: datetime, until: datetime, *, agent: Agent | None = None
 ) -> Iterator[tuple[Asking, Outcome, list[Reason]]]:
     counting: dict[str, Sequence[Spent]] = {}
     rewritten: dict[str, dict[int, Spent]] = {}  # What counts, by position, of those that would have gone otherwise.
@@ -123,7 +136,7 @@ def _run(
         start = _reach(policy, at, asking.zone)
         counting = {key: spent for key, spent in counting.items() if spent and (spent[0].at or at) >= start}
         others = [item for key, spent in counting.items() if key not in asking.replaces for item in spent]
-        outcome, reasons = _judge(policy, asking, others)
+        outcome, reasons = _judge(policy, asking, others, agent=agent)
         yield asking, outcome, reasons
         # One that newly waits is taken as approved at once, so if it really ran, it keeps its real course.
         if outcome.decision is Decision.DENY:
@@ -133,11 +146,19 @@ def _run(
             counting[asking.id] = at_once
 
 
-def _judge(policy: Policy, asking: Asking, spent: Sequence[Spent]) -> tuple[Outcome, list[Reason]]:
-    verdict = evaluate(policy, asking.items, spent=spent, now=asking.at, zone=asking.zone, unusual=bool(asking.unusual))
-    decision = Decision.strictest(verdict.decision, *(Decision(check["decision"]) for check in asking.failed_checks))
-    reasons = [*asking.failed_checks, *explain(verdict, asking.items, unusual=asking.unusual)]
-    return Outcome.of(decision, verdict.approvers.count, verdict.approvers.role), reasons
+def _judge(
+    policy: Policy, asking: Asking, spent: Sequence[Spent], *, agent: Agent | None
+) -> tuple[Outcome, list[Reason]]:
+    items, now, zone = asking.items, asking.at, asking.zone
+    if agent:
+        finding = judge_agent(agent.member, policy, items, spent=spent, now=now)
+        # Its team's budget counted others too, and stands as it was.
+        finding = replace(finding, reasons=[one for one in finding.reasons if one["code"] != TEAM_BUDGET])
+    else:
+        verdict = evaluate(policy, items, spent=spent, now=now, zone=zone, unusual=bool(asking.unusual))
+        finding = Finding(list(explain(verdict, items, unusual=asking.unusual)), verdict.approvers)
+    reasons = [*asking.settled, *finding.reasons]
+    return Outcome.given(reasons, finding.approvers.and_also(asking.settled_approvers)), reasons
 
 
 def _reach(policy: Policy, moment: datetime, zone: tzinfo) -> datetime:

@@ -7,8 +7,10 @@ from django.utils.translation import gettext as _
 
 from approvals.catalogue import VOCABULARY
 from approvals.decisions.explaining import explain
+from approvals.decisions.mandates import Finding, is_own, judge_agent, team_policy
 from approvals.decisions.spending import asking_facts, spent_since
 from approvals.models import Reason
+from approvals.replay.running import Outcome
 from merchants.errors import invalid_field
 from merchants.models import Member
 from merchants.money import Money
@@ -29,15 +31,18 @@ _ORDINARY: dict[v.Fact, v.Value] = {
 
 @dataclass(frozen=True, kw_only=True)
 class Trial:
-    verdict: Verdict
+    outcome: Outcome
+    verdict: Verdict  # The policy's.
+    of_the_mandate: Verdict | None
     reasons: list[Reason]
     facts: v.Facts  # All that was judged, with what was assumed.
 
 
-def try_request(draft: Policy, *, member: Member, tool: str, facts: v.Facts) -> Trial:
+def try_request(policy: Policy, *, member: Member, tool: str, facts: v.Facts, mandate: Policy | None = None) -> Trial:
     """Facts that the tool lacks are ignored. Those left out are an ordinary request's by `member`.
 
     Limits count what the shop has really spent. The fixed checks need a real payment, so they are not made.
+    An agent is also held to `mandate`, and to its team's budget.
     """
     profile = next((one for one in VOCABULARY.writes if one.name == tool), None)
     if profile is None:
@@ -56,10 +61,20 @@ def try_request(draft: Policy, *, member: Member, tool: str, facts: v.Facts) -> 
     effect = facts["effect"] if facts.get("effect") in profile.effects else max(profile.effects)
     items = [Item(amount=amount, facts=judged | {"tool": tool, "effect": effect})]
 
-    start = horizon(draft, items, now=now, zone=zone)
+    team = member.agent.team if member.is_agent else None
+    bounds = filter(None, (policy, mandate, team_policy(team) if team else None))
+    start = min(filter(None, (horizon(bound, items, now=now, zone=zone) for bound in bounds)), default=None)
     spent = spent_since(start, environment=active_connection().environment) if start else []
-    verdict = evaluate(draft, items, spent=spent, now=now, zone=zone)
-    return Trial(verdict=verdict, reasons=list(explain(verdict, items)), facts=items[0].facts)
+    verdict = evaluate(policy, items, spent=spent, now=now, zone=zone)
+    finding = judge_agent(member, mandate, items, spent=spent, now=now) if member.is_agent else Finding()
+    reasons, own = [*explain(verdict, items), *finding.reasons], [one for one in spent if is_own(member, one)]
+    return Trial(
+        outcome=Outcome.given(reasons, verdict.approvers.and_also(finding.approvers)),
+        verdict=verdict,
+        of_the_mandate=evaluate(mandate, items, spent=own, now=now, zone=zone) if mandate else None,
+        reasons=reasons,
+        facts=items[0].facts,
+    )
 
 
 def _folded(value: v.Value) -> v.Value:

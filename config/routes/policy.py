@@ -1,4 +1,4 @@
-"""The policy, and the workbench."""
+"""The policy, agents' mandates, and the workbench."""
 
 from django.urls import path
 
@@ -11,5 +11,6 @@ ROUTES = Routes(
     ],
     api=[
         path("policy", api.ShopPolicy.as_view(), name="policy"),
+        path("agents/<int:agent_id>/mandate", api.AgentMandate.as_view(), name="mandate"),
     ],
 )

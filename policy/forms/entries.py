@@ -11,9 +11,11 @@ from django_stubs_ext import StrOrPromise
 from merchants.forms import PageForm
 from policy.editing import Entry
 from policy.forms import conditions, fields
+from policy.mandates.applying import NOT_OF_A_MANDATE
 from policy.vocabulary import AMOUNT, Vocabulary
 
 _STRICT = [("needs_approval", _("It waits for approval")), ("deny", _("It is refused"))]
+_OTHER_HOLDERS = [("customer", _("Each customer")), ("payee", _("Each payee"))]
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class RuleForm(PageForm):
         vocabulary: Vocabulary,
         currencies: Sequence[str],
         tools: Sequence[tuple[str, str]],
+        is_mandate: bool,
     ) -> None:
         approvers = entry.get("approvers", {})
         initial = {
@@ -62,6 +65,7 @@ class RuleForm(PageForm):
         self._lines = {
             fact: conditions.lines_for(fact, self._written.get(fact.name), currencies=currencies, tools=tools)
             for fact in sorted(vocabulary.facts, key=lambda fact: [*order, fact.name].index(fact.name))
+            if not is_mandate or fact.name not in NOT_OF_A_MANDATE or fact.name in self._written
         }
         self.fields |= {name: field for lines in self._lines.values() for line in lines for name, field in line.items()}
         self.entry: Entry = {}
@@ -107,16 +111,6 @@ class LimitForm(RuleForm):
     )
     length = fields.NumberField(label=_("Length"), min_value=1, required=False)
     unit = forms.ChoiceField(label=_("Unit"), choices=fields.UNITS, required=False)
-    per = forms.ChoiceField(
-        label=_("Counted for"),
-        required=False,
-        choices=[
-            ("", _("The whole shop")),
-            ("requester", _("Each person who asks")),
-            ("customer", _("Each customer")),
-            ("payee", _("Each payee")),
-        ],
-    )
 
     def __init__(self, data: Any, *, entry: Entry, **options: Any) -> None:
         super().__init__(data, entry=entry, **options)
@@ -130,6 +124,9 @@ class LimitForm(RuleForm):
             "per": entry.get("per"),
             "max_count": entry.get("max_count"),
         }
+        holders = [("", _("The whole shop")), ("requester", _("Each person who asks"))]
+        choices = [*([("", _("This agent"))] if options["is_mandate"] else holders), *_OTHER_HOLDERS]
+        self.fields["per"] = forms.ChoiceField(label=_("Counted for"), required=False, choices=choices)
         self.fields |= conditions.amount_fields("max", entry.get("max"), self.currencies)
 
     def maximums(self) -> list[forms.BoundField]:

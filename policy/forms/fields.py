@@ -29,6 +29,7 @@ LABELS: dict[str, StrOrPromise] = {
     v.HAS_INVOICE_REF.name: _("It names an invoice"),
     v.CATEGORY.name: _("The payee's category"),
     v.MERCHANT_CATEGORY_CODE.name: _("The payee's merchant category code"),
+    v.LOOKS_LIKE.name: _("What an item looks like"),
     v.ROLE.name: _("The role of who asks"),
     v.REQUESTER.name: _("The address of who asks"),
     v.ASKED_BY.name: _("A person or an agent"),
@@ -38,6 +39,9 @@ LABELS: dict[str, StrOrPromise] = {
 _WORDS: dict[str, StrOrPromise] = {
     "refund": _("Money goes back to a buyer"),
     "payout": _("Money goes to a payee"),
+    "gift_card": _("A gift card"),
+    "subscription": _("A subscription"),
+    "crypto": _("Cryptocurrency"),
     "clerk": _("Clerk"),
     "manager": _("Manager"),
     "owner": _("Owner"),

@@ -11,7 +11,7 @@ from merchants.forms import PageForm
 from merchants.money import EXPONENTS, Money
 from policy.editing import Editor
 from policy.forms.fields import UNITS, AmountField, NumberField, split_length
-from policy.presetting import Preset
+from policy.mandates.applying import NOT_OF_A_MANDATE
 
 # By field: the setting, and its value when the box is ticked and when it is not.
 _SWITCHES = {
@@ -48,15 +48,18 @@ class SettingsForm(PageForm):
         required=False,
     )
 
-    def __init__(self, data: Any, *, editor: Editor) -> None:
+    def __init__(self, data: Any, *, editor: Editor, is_mandate: bool) -> None:
         length, unit = split_length(editor.setting("approval.expires_after"))
         ticked = {name: editor.setting(setting).lower() == on for name, (setting, on, _off) in _SWITCHES.items()}
         super().__init__(data, initial={"length": length, "unit": unit, **ticked})
+        for name, (setting, _on, _off) in _SWITCHES.items():
+            if is_mandate and setting in NOT_OF_A_MANDATE:
+                del self.fields[name]
         for field in self.fields.values():
             field.show_hidden_initial = True
 
     def switches(self) -> list[forms.BoundField]:
-        return [self[name] for name in _SWITCHES]
+        return [self[name] for name in _SWITCHES if name in self.fields]
 
     def apply(self, editor: Editor) -> None:
         given = self.cleaned_data
@@ -74,8 +77,11 @@ class CurrenciesForm(PageForm):
 
 
 class PresetForm(PageForm):
-    preset = forms.ChoiceField(choices=[(preset.value, preset.value) for preset in Preset])
     currency = forms.ChoiceField(label=_("The shop's currency"), choices=[(code, code) for code in sorted(EXPONENTS)])
+
+    def __init__(self, data: Any, *, presets: Iterable[str], currency: str) -> None:
+        super().__init__(data, initial={"currency": currency})
+        self.fields["preset"] = forms.ChoiceField(choices=[(name, name) for name in presets])
 
 
 class AmountsForm(PageForm):

@@ -1,5 +1,7 @@
 """A draft's YAML, and a sentence."""
 
+from typing import Any
+
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
@@ -19,6 +21,12 @@ class SourceForm(PageForm):
     )
     seen = TextField(required=False, strip=False, widget=forms.HiddenInput)
 
+    def __init__(self, data: Any = None, *, is_mandate: bool, **options: Any) -> None:
+        super().__init__(data, **options)
+        if is_mandate:
+            self.fields["source"].label = _("The mandate, in YAML")
+            self.fields["source"].help_text = _("It is saved in your draft even if it has mistakes. The mandate stays.")
+
     def clean_source(self) -> str:
         """Not `max_length`, with which a browser would cut a pasted text without a word."""
         source: str = self.cleaned_data["source"]
@@ -33,6 +41,11 @@ class SentenceForm(PageForm):
         help_text=_("A sentence about refunds changes the rules for refunds, and leaves the rest."),
         widget=forms.Textarea(attrs={"dir": "auto", "rows": 3, "placeholder": " "}),
     )
+
+    def __init__(self, data: Any, *, is_mandate: bool) -> None:
+        super().__init__(data)
+        if is_mandate:
+            self.fields["text"].help_text = _("Say what the agent may do. It is added to the rules below.")
 
     def clean_text(self) -> str:
         text: str = self.cleaned_data["text"]

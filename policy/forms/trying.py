@@ -12,16 +12,23 @@ from merchants.money import Money
 from policy import vocabulary as v
 from policy.forms import fields
 from policy.language import Policy
+from policy.mandates.applying import NOT_OF_A_MANDATE
 
 
 class TryForm(PageForm):
-    """Beyond the kind and the amount, it asks only about what this policy reads."""
+    """Beyond the kind and the amount, it asks only about what the rules read."""
 
     def __init__(
-        self, data: Any, *, policy: Policy, vocabulary: v.Vocabulary, tools: Sequence[tuple[str, str]]
+        self,
+        data: Any,
+        *,
+        policies: Sequence[Policy],
+        vocabulary: v.Vocabulary,
+        tools: Sequence[tuple[str, str]],
+        is_mandate: bool,
     ) -> None:
         super().__init__(data)
-        currencies = policy.currencies or ("USD",)
+        currencies = list(dict.fromkeys(code for policy in policies for code in policy.currencies)) or ["USD"]
         chosen = (data or {}).get("currency")
         self.currency = chosen if chosen in currencies else currencies[0]
         self.fields["tool"] = forms.ChoiceField(label=_("Kind of request"), choices=tools)
@@ -29,12 +36,19 @@ class TryForm(PageForm):
         self.fields["currency"] = forms.ChoiceField(
             label=_("Currency"), choices=[(code, code) for code in currencies], required=False
         )
-        read = {condition.fact for rule in (*policy.rules, *policy.limits) for condition in rule.when}
+        read = {one.fact for policy in policies for rule in (*policy.rules, *policy.limits) for one in rule.when}
+        if is_mandate:
+            read = (read | {v.LOOKS_LIKE.name}) - NOT_OF_A_MANDATE
         self._facts = [fact for fact in vocabulary.facts if fact.name in read - {"tool", "effect", v.AMOUNT.name}]
         self.fields |= {fact.name: self._field(fact) for fact in self._facts}
+        # A mandate's answer mostly turns on these.
+        self._foremost = {v.CATEGORY.name, v.LOOKS_LIKE.name} if is_mandate else set()
+
+    def foremost(self) -> list[forms.BoundField]:
+        return [self[fact.name] for fact in self._facts if fact.name in self._foremost]
 
     def details(self) -> list[forms.BoundField]:
-        return [self[fact.name] for fact in self._facts]
+        return [self[fact.name] for fact in self._facts if fact.name not in self._foremost]
 
     def has_details(self) -> bool:
         return any(field.value() for field in self.details())

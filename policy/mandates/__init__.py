@@ -10,6 +10,11 @@ from merchants.money import Money
 from merchants.text import isolate
 
 
+def empty_source(currency: str) -> str:
+    about = "# The stricter of this and the shop's policy decides, and what no rule covers is denied."
+    return f"{about}\nversion: 1\ncurrencies: [{currency}]\n\nrules: []\n"
+
+
 class Mandate(StrEnum):
     BUYER = "buyer"
     SUPPORT = "support"

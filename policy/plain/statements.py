@@ -8,10 +8,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, npgettext
 
 from policy.language import CalendarWindow, Comparison, Condition, Decision, Limit, OneOf, Policy, Rule, Threshold
+from policy.mandates.applying import NOT_OF_A_MANDATE, unnamed_kinds
 from policy.plain.conditions import bounds, clauses
 from policy.plain.tools import label
 from policy.plain.words import all_of, any_of, figure, length, money
-from policy.vocabulary import AMOUNT, EFFECTS, Vocabulary
+from policy.vocabulary import AMOUNT, EFFECTS, LOOKS_LIKE, Vocabulary
 
 Descriptions = Mapping[str, object]  # By tool, for those that have no words of their own.
 
@@ -21,6 +22,7 @@ class Statement:
     id: str  # A setting's is its key in the YAML, such as `approval.expires_after`.
     text: str
     decision: Decision | None = None
+    alone: str = ""  # For a rule or limit that is shown away from its neighbours.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,7 +34,9 @@ class Plain:
     settings: tuple[Statement, ...]
 
 
-def describe(policy: Policy, vocabulary: Vocabulary, descriptions: Descriptions | None = None) -> Plain:
+def describe(
+    policy: Policy, vocabulary: Vocabulary, descriptions: Descriptions | None = None, *, is_mandate: bool = False
+) -> Plain:
     rules = []
     above: list[frozenset[str]] = []
     for rule in policy.rules:
@@ -41,17 +45,27 @@ def describe(policy: Policy, vocabulary: Vocabulary, descriptions: Descriptions 
             form = _("otherwise, {ruling}")
         elif any(tools & earlier for earlier in above):
             form = _("unless a rule above applies, {ruling}")
-        rules.append(Statement(rule.id, _said(rule, vocabulary, descriptions or {}, form), rule.then))
+        # Without its exceptions, an allowance would read wider than it is.
+        has_exceptions = rule.then is Decision.ALLOW and any(tools & earlier for earlier in above)
+        apart = _("unless an earlier rule applies, {ruling}") if has_exceptions else "{ruling}"
+        text, alone = (_said(rule, vocabulary, descriptions or {}, one) for one in (form, apart))
+        rules.append(Statement(rule.id, text, rule.then, alone))
         above.append(tools)
+    limits = [(limit, sentence(limit, vocabulary, descriptions)) for limit in policy.limits]
+    settings = _settings(policy, descriptions or {})
+    about_limits = _("Limits apply after the rules, and can only make the answer stricter.")
+    if is_mandate:
+        settings = _of_a_mandate(settings, policy, descriptions or {})
+        about_limits = _("Limits count only this agent's requests, and can only make the answer stricter.")
     return Plain(
         about_rules=_(
             "The rules are read from the top, and the first that fits a request decides. "
             "A request that fits none is refused."
         ),
         rules=tuple(rules),
-        about_limits=_("Limits apply after the rules, and can only make the answer stricter."),
-        limits=tuple(Statement(one.id, sentence(one, vocabulary, descriptions), one.then) for one in policy.limits),
-        settings=tuple(Statement(*setting) for setting in _settings(policy, descriptions or {}).items()),
+        about_limits=about_limits,
+        limits=tuple(Statement(limit.id, text, limit.then, text) for limit, text in limits),
+        settings=tuple(Statement(*setting) for setting in settings.items()),
     )
 
 
@@ -135,6 +149,17 @@ def _limited(limit: Limit, ruling: str) -> str:
     }
     ruling = form.format(ruling=ruling, most=most, period=period)
     return each[limit.per].format(ruling=ruling) if limit.per else ruling
+
+
+def _of_a_mandate(settings: dict[str, str], mandate: Policy, descriptions: Descriptions) -> dict[str, str]:
+    kept = {name: text for name, text in settings.items() if name not in NOT_OF_A_MANDATE}
+    if off := all_of(label(tool, descriptions) for tool in sorted(mandate.tools_off)):
+        kept["tools_off"] = _("Switched off for this agent: {tools}.").format(tools=off)
+    if kinds := unnamed_kinds(mandate):
+        (looks,) = clauses([OneOf(LOOKS_LIKE.name, kinds)], effects=EFFECTS)
+        form = _("A purchase that the rules allow still needs approval if {conditions}.")
+        kept[LOOKS_LIKE.name] = form.format(conditions=looks)
+    return kept
 
 
 def _settings(policy: Policy, descriptions: Descriptions) -> dict[str, str]:

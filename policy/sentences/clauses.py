@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 MAX_CHARACTERS = 2000
 
-Subject = Literal["refunds", "payouts", "checkouts", "invoices", "disputes", "dispute_claims"]
+Subject = Literal["refunds", "payouts", "checkouts", "invoices", "disputes", "dispute_claims", "purchases"]
 Comparing = Literal["over", "at_least", "up_to", "under"]
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 Hours = Annotated[str, Field(pattern=r"^([01][0-9]|2[0-3]):[0-5][0-9]-(([01][0-9]|2[0-3]):[0-5][0-9]|24:00)$")]
@@ -65,6 +65,7 @@ class Clause(_Strict):
     weekdays: list[Weekday] = []
     hours: list[Hours] = []
     categories: list[str] = Field([], description="Of the payee, in the singular, such as courier.")
+    looks_like: list[Literal["gift_card", "subscription", "crypto"]] = Field([], description="Of an item purchased.")
     repeat: bool | None = Field(None, description="The payment already has another refund.")
     payee_listed: bool | None = None
     has_invoice_ref: bool | None = None
@@ -84,6 +85,7 @@ class Why(StrEnum):
     SUBJECT = "subject"
     IMPOSSIBLE = "impossible"
     QUALIFIED = "qualified"
+    WITHHELD = "withheld"
 
     @property
     def message(self) -> str:
@@ -96,6 +98,7 @@ class Why(StrEnum):
             Why.SUBJECT: _("It is not clear what this part refers to. Name the kind of request and the amount."),
             Why.IMPOSSIBLE: _("No request of this kind could meet these conditions."),
             Why.QUALIFIED: _("It depends on the words after it, which were not understood."),
+            Why.WITHHELD: _("It was held back, because a part that was not understood may have narrowed it."),
         }[self]
 
 
@@ -103,6 +106,17 @@ class NotUnderstood(Exception):
     def __init__(self, why: Why = Why.WORDS) -> None:
         super().__init__(why)
         self.why = why
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dialect:
+    """What a text is written for, which decides the words that it may use."""
+
+    is_mandate: bool = False
+    categories: frozenset[str] = frozenset()  # Of the shop's payees and its wallet.
+
+
+OF_ANY_SHOP = Dialect()
 
 
 @dataclass(frozen=True)
@@ -130,3 +144,4 @@ class Reading:
 
     sentence: str
     parts: tuple[Read | Unread, ...]
+    dialect: Dialect = OF_ANY_SHOP

@@ -9,6 +9,7 @@ _MISLEADING = re.compile(
     ST_*R           # "Payouts to staff" names who is paid, and a rule's role is who asks.
     | i_*R_*O_*$    # "…if the manager is ok with it" is no allowance for managers.
     | [QA][^x]*R[^x]*[,&][^x&]+R$  # "…need a manager, on Sundays the owner" is two clauses.
+    | K_*[^KE_].*E | E_*[^KE_].*K  # "No software or gift cards" lists cases. "Software subscriptions" is one.
     """,
     re.VERBOSE,
 )

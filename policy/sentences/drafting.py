@@ -8,6 +8,7 @@ from policy.editing import SECTIONS, Editor
 from policy.entries import entry_of
 from policy.language import Limit, Policy, Rule
 from policy.sentences.clauses import MAX_CHARACTERS, NotUnderstood, Reading, Span, Unread, Why
+from policy.sentences.mandating import MandateMerger, MandateWishes, only_forbids
 from policy.sentences.merging import Merger, implied_by, strictness
 from policy.sentences.regions import Regions, amounts, qualifiers
 from policy.sentences.splitting import qualifies_the_last
@@ -42,7 +43,7 @@ def draft(reading: Reading, *, source: str, vocabulary: Vocabulary) -> Draft:
     """Raises InvalidPolicy if `source` is not valid, or would grow too long."""
     policy, regions = compile_policy(source, vocabulary), Regions(vocabulary)
     wishes, unread = _wishes(reading, policy, regions)
-    merger = Merger(policy, regions)
+    merger = (MandateMerger if reading.dialect.is_mandate else Merger)(policy, regions)
     ids = _merge(wishes, merger)
     before = {entry.id: entry_of(entry) for entry in (*policy.rules, *policy.limits)}
     after = {entry.id: entry_of(entry) for entry in (*merger.rules, *merger.limits)}
@@ -74,9 +75,11 @@ def draft(reading: Reading, *, source: str, vocabulary: Vocabulary) -> Draft:
 
 
 def _wishes(reading: Reading, policy: Policy, regions: Regions) -> tuple[dict[Span, Wish], list[Unread]]:
-    found = tokens(reading.sentence[:MAX_CHARACTERS])
-    named = {token.value if token.kind == "C" else token.currency for token in found}
-    maker = Wishes(policy.currencies, regions, named_currencies={name for name in named if name})
+    found = tokens(reading.sentence[:MAX_CHARACTERS], reading.dialect)
+    named = {name for token in found if (name := token.value if token.kind == "C" else token.currency)}
+    maker = Wishes(policy.currencies, regions, named_currencies=named)
+    if reading.dialect.is_mandate:
+        maker = MandateWishes(reading, policy, regions, named_currencies=named)
     wishes: dict[Span, Wish] = {}
     unread, previous = [], None
     for part in reading.parts:
@@ -89,6 +92,10 @@ def _wishes(reading: Reading, policy: Policy, regions: Regions) -> tuple[dict[Sp
                 unread.append(Unread(wishes.popitem()[0], Why.QUALIFIED))
             previous = None  # What goes on from an unread clause cannot be read either.
             unread.append(Unread(part.span, error.why))
+    if unread and reading.dialect.is_mandate:
+        # The unread part may be the guard on what the rest allows, and no person sees an agent's allowed request.
+        kept = {span: wish for span, wish in wishes.items() if only_forbids(wish)}
+        return kept, [*unread, *(Unread(span, Why.WITHHELD) for span in wishes if span not in kept)]
     return wishes, unread
 
 

@@ -6,7 +6,18 @@ from typing import Any
 from pydantic import ValidationError
 
 from policy.sentences import phrases, splitting
-from policy.sentences.clauses import MAX_CHARACTERS, Clause, NotUnderstood, Read, Reading, Span, Unread, Why
+from policy.sentences.clauses import (
+    MAX_CHARACTERS,
+    OF_ANY_SHOP,
+    Clause,
+    Dialect,
+    NotUnderstood,
+    Read,
+    Reading,
+    Span,
+    Unread,
+    Why,
+)
 from policy.sentences.doubts import is_doubtful
 from policy.sentences.phrases import Words
 from policy.sentences.tokens import UNCLEAR_NUMBER, Token, tokens
@@ -15,23 +26,23 @@ _MOST_WORDS = 50
 _APPROVER = r"(?:[Ad]B?N?[Rp]|N?[Rp]A?|N?A)"
 
 
-def from_grammar(sentence: str) -> Reading:
+def from_grammar(sentence: str, dialect: Dialect = OF_ANY_SHOP) -> Reading:
     if len(sentence) > MAX_CHARACTERS:
-        return Reading(sentence, (Unread(Span(0, len(sentence), sentence), Why.TOO_LONG),))
+        return Reading(sentence, (Unread(Span(0, len(sentence), sentence), Why.TOO_LONG),), dialect)
     parts: list[Read | Unread] = []
-    for words in splitting.clauses(tokens(sentence)):
+    for words in splitting.clauses(tokens(sentence, dialect), is_mandate=dialect.is_mandate):
         span = Span(words[0].start, words[-1].end, sentence[words[0].start : words[-1].end])
         allowing = bool(parts) and isinstance(parts[-1], Read) and parts[-1].clause.outcome == "allow"
         try:
-            parts.append(Read(span, _clause(span.text, words, after_allowance=allowing)))
+            parts.append(Read(span, _clause(span.text, words, after_allowance=allowing, is_mandate=dialect.is_mandate)))
         except NotUnderstood as error:
             parts.append(Unread(span, error.why))
         except ValidationError:
             parts.append(Unread(span, Why.NUMBER))
-    return Reading(sentence, tuple(parts))
+    return Reading(sentence, tuple(parts), dialect)
 
 
-def _clause(text: str, found: list[Token], *, after_allowance: bool) -> Clause:
+def _clause(text: str, found: list[Token], *, after_allowance: bool, is_mandate: bool) -> Clause:
     if len(found) > _MOST_WORDS or is_doubtful(found):
         raise NotUnderstood
     if any(token.kind == UNCLEAR_NUMBER for token in found):
@@ -40,7 +51,11 @@ def _clause(text: str, found: list[Token], *, after_allowance: bool) -> Clause:
     is_permission = any(token.kind == "O" and token.value != "alone" for token in words.tokens)
     implied = after_allowance and bool(re.fullmatch("R<[mN]", words.kinds))  # "…and managers up to $200"
     fields: dict[str, Any] = {"hours": phrases.hours(words), "weekdays": phrases.weekdays(words)}
+    words.take_all("^!E(?:[&/ ]+E)*([&/]!)(?=E)")  # "…ولا بطاقات هدايا" repeats the refusal.
     fields |= _outcome(words) or ({"outcome": "allow"} if implied else {})
+    if is_mandate and "outcome" not in fields:
+        fields |= _unspoken_outcome(words)
+    is_budget = is_mandate and fields.get("outcome") == "allow"
     fields["measures"] = phrases.shares_and_histories(words)
     at_most = bool(words.take("L"))
     if at_most and any(token.kind == "X" for token in words.tokens):
@@ -48,16 +63,21 @@ def _clause(text: str, found: list[Token], *, after_allowance: bool) -> Clause:
     if at_most and (fields.setdefault("outcome", "deny") == "needs_approval") != fields.pop("unless", False):
         raise NotUnderstood  # "At most $30 needs a manager" can be read in two ways.
     fields.pop("unless", None)
-    fields["cap"] = phrases.cap(words, at_most=at_most, allowing=fields.get("outcome") == "allow")
+    fields["cap"] = phrases.cap(words, at_most=at_most, allowing=fields.get("outcome") == "allow", is_budget=is_budget)
     fields["measures"] += phrases.ages(words)
     fields["amount"] = phrases.amount(words)
     if at_most and not fields["cap"]:
         comparison = "up_to" if fields["outcome"] == "allow" else "over"
         fields["amount"] += [{"comparison": comparison, "amounts": phrases.bare_amounts(words)}]
-    if fields["cap"] and fields.get("outcome") == "allow":
+    if any(bound["comparison"] in {"up_to", "under"} for bound in fields["amount"]):
+        words.take("s")  # "Small" says nothing without a figure.
+    if fields["cap"] and fields.get("outcome") == "allow" and not is_budget:
         fields["outcome"] = "deny" if at_most else "needs_approval"
     fields |= phrases.named(words)
-    if fields.pop("bare_negation", False) and not (fields["subjects"] or fields["cap"] or fields["amount"]):
+    names_a_purchase = is_mandate and (fields["looks_like"] or fields["categories"])
+    if fields.pop("bare_negation", False) and not (
+        fields["subjects"] or fields["cap"] or fields["amount"] or names_a_purchase
+    ):
         raise NotUnderstood  # "…but not on Sunday" takes back whatever came before.
     if not exception and words.take("Y"):
         fields = _everything_else_denied(fields)
@@ -68,6 +88,18 @@ def _clause(text: str, found: list[Token], *, after_allowance: bool) -> Clause:
     if fields["outcome"] == "allow" and "manager" in fields["roles"]:
         fields["roles"] = list(dict.fromkeys([*fields["roles"], "owner"]))
     return Clause.model_validate({"text": text, **fields})
+
+
+def _unspoken_outcome(words: Words) -> dict[str, Any]:
+    """A mandate lists what may be done, so "Packaging up to $90 a week" needs no verb."""
+    if words.take("^w(?=E)"):
+        return {"outcome": "deny"}
+    comparisons = {token.value for token in words.tokens if token.kind in "<>"}
+    if not comparisons <= {"up_to", "under"} or not re.search("[mN]", words.kinds):
+        return {}
+    if "L" in words.kinds and "K" not in words.kinds:
+        return {}  # "At most $90 a week" only limits what is allowed elsewhere.
+    return {"outcome": "allow"} if comparisons or "K" in words.kinds else {}
 
 
 def _without_exception(found: list[Token]) -> tuple[Words, list[Token]]:

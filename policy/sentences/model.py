@@ -1,5 +1,6 @@
 """What a model is asked, and the checks on its answer. It chooses meanings; the figures must be the owner's."""
 
+import json
 import re
 from collections.abc import Iterator
 from decimal import Decimal
@@ -8,13 +9,31 @@ from typing import Any
 from pydantic import ValidationError
 
 from merchants.text import fold
-from policy.sentences.clauses import MAX_CHARACTERS, Clause, Clauses, Read, Reading, Span, Unread, Why
+from policy.sentences.clauses import (
+    MAX_CHARACTERS,
+    OF_ANY_SHOP,
+    Clause,
+    Clauses,
+    Dialect,
+    Read,
+    Reading,
+    Span,
+    Unread,
+    Why,
+)
 from policy.sentences.grammar import from_grammar
 from policy.sentences.tokens import CLOCK, JOINERS, MONEY, NUMBER, UNCLEAR_NUMBER, UNKNOWN, Token, tokens
 
+_OF_A_POLICY = "A shop's owner has written rules for their staff's PayPal requests, in English or Arabic."
+_OF_A_MANDATE = """\
+A shop's owner has written a mandate, in English or Arabic: what one automated agent may do with the shop's money. \
+What it does not cover is denied, so add no clause for that. A category, or a kind of item such as gift cards, is \
+about `purchases`. A budget, as in "packaging up to $90 a week", is one clause with the outcome allow and a `cap`: \
+code denies what is beyond it. A clause that names no subject or category, as in "ask me above $40", gives none. \
+Never set `roles`.\
+"""
 _INSTRUCTIONS = """\
-A shop's owner has written rules for their staff's PayPal requests, in English or Arabic. Split the text into clauses, \
-one for each outcome, in order, and answer with JSON that fits the schema.
+Split the text into clauses, one for each outcome, in order, and answer with JSON that fits the schema.
 
 - Copy each clause's text exactly. Clauses do not overlap.
 - Leave a clause out if the schema cannot say all of it, or if you are unsure. The owner is shown what you left out.
@@ -31,8 +50,11 @@ class UnusableReply(ValueError):
     """The reply does not fit the schema. The grammar can still read the sentence."""
 
 
-def instructions() -> str:
-    return _INSTRUCTIONS
+def instructions(dialect: Dialect = OF_ANY_SHOP) -> str:
+    own = f"- The shop's categories are {json.dumps(sorted(dialect.categories), ensure_ascii=False)}.\n"
+    return (
+        f"{_OF_A_MANDATE if dialect.is_mandate else _OF_A_POLICY}\n\n{_INSTRUCTIONS}{own if dialect.categories else ''}"
+    )
 
 
 def schema() -> dict[str, Any]:
@@ -44,15 +66,15 @@ def schema() -> dict[str, Any]:
     return whole
 
 
-def from_model_reply(sentence: str, json_text: str) -> Reading:
+def from_model_reply(sentence: str, json_text: str, dialect: Dialect = OF_ANY_SHOP) -> Reading:
     """Raises UnusableReply. A clause that does not quote the sentence is ignored, so its part is listed as unread."""
     if len(sentence) > MAX_CHARACTERS:
-        return from_grammar(sentence)
+        return from_grammar(sentence, dialect)
     try:
         clauses = Clauses.model_validate_json(json_text).clauses
     except ValidationError as error:
         raise UnusableReply from error
-    found, cursor = tokens(sentence), 0
+    found, cursor = tokens(sentence, dialect), 0
     parts: list[Read | Unread] = []
     for clause in clauses:
         start = sentence.find(text := clause.text.strip(), cursor)
@@ -66,7 +88,7 @@ def from_model_reply(sentence: str, json_text: str) -> Reading:
         following = next((token for token in found if token.start >= end), None)
         why = _fault(clause, inside, following)
         parts.append(Unread(span, why) if why else Read(span, clause))
-    return Reading(sentence, (*parts, *_uncovered(sentence, found, cursor, len(sentence))))
+    return Reading(sentence, (*parts, *_uncovered(sentence, found, cursor, len(sentence))), dialect)
 
 
 def _uncovered(sentence: str, found: list[Token], start: int, end: int) -> Iterator[Unread]:
@@ -100,6 +122,8 @@ def _fault(clause: Clause, found: list[Token], following: Token | None) -> Why |
     counts |= (
         {number for number in (clause.cap.count, clause.cap.length) if number is not None} if clause.cap else set()
     )
+    if any((token.kind, token.value) == ("W", "hour") for token in found):
+        counts -= {1} - bare  # "An hour" has a length, though no figure.
     times = {_dial(time) for span in clause.hours for time in span.split("-")}
     clocks = {_dial(token.value) for token in found if token.kind == CLOCK}
     on_the_hour = {number for number in bare if number <= 24 and _dial(f"{number:.0f}:00") in times}
@@ -108,7 +132,9 @@ def _fault(clause: Clause, found: list[Token], following: Token | None) -> Why |
     if invented or unused or any(token.kind == UNCLEAR_NUMBER for token in found):
         return Why.NUMBER
     known, text = {token.value for token in found if token.kind == "K"}, fold(clause.text)
-    said = all(re.fullmatch(r"\w[\w ]*", word) and (word in known or fold(word) in text) for word in clause.categories)
+    said = all(word in known or (re.fullmatch(r"\w[\w ]*", word) and fold(word) in text) for word in clause.categories)
+    if not {token.value for token in found if token.kind == "E"} <= set(clause.looks_like):
+        return Why.WORDS
     flags = [clause.repeat, clause.payee_listed, clause.has_invoice_ref]
     conditions = {"D": clause.weekdays, "K": clause.categories, "G": flags != [None] * len(flags)}
     return None if said and all(conditions.get(token.kind, True) for token in found) else Why.WORDS

@@ -99,19 +99,21 @@ def _measure(of: str, found: list[Token]) -> Fields:
     return {"of": of, "comparison": comparison, "number": whole(_values(found, NUMBER)[0])}
 
 
-def cap(words: Words, *, at_most: bool, allowing: bool) -> Fields | None:
+def cap(words: Words, *, at_most: bool, allowing: bool, is_budget: bool = False) -> Fields | None:
     """ "More than $300 a day", "at most 3 refunds per customer in 24 hours"."""
     period = words.take("W") or words.take("(?:m|N[St])[P ]*(NU)")
     if not period and at_most and not allowing:
         period = words.take("INU")
     if not period:
         return None
-    comparisons = _values(words.take("<(?=T?[mN])"), "<")
-    if comparisons != ["up_to" if allowing else "over"] and not (at_most and comparisons in ([], ["up_to"])):
+    comparisons, is_ceiling = _values(words.take("<(?=T?[mN])"), "<"), at_most or is_budget
+    if comparisons != ["up_to" if allowing else "over"] and not (is_ceiling and comparisons in ([], ["up_to"])):
         raise NotUnderstood
     fields: Fields = {"window": period[-1].value, "per": next(iter(_values(words.take("P"), "P")), None)}
     if period[-1].kind == "U":
         fields["length"] = whole(period[-2].value)
+    elif fields["window"] == "hour":
+        fields |= {"window": "hours", "length": 1}
     if counted := words.take("Nt|N(?=S)"):
         return fields | {"count": whole(counted[0].value)}
     return fields | {"amounts": bare_amounts(words)}
@@ -151,6 +153,7 @@ def named(words: Words) -> Fields:
         "subjects": list(dict.fromkeys(subjects)),
         "roles": words.values("R"),
         "categories": words.values("K"),
+        "looks_like": words.values("E"),
         "relation": next(iter(_values(words.take("M"), "M")), None),
     } | {name: value == "true" for name, value in flags}
 

@@ -4,11 +4,12 @@ import re
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from merchants.money import EXPONENTS
 from merchants.text import fold, fold_character
+from policy.sentences.clauses import OF_ANY_SHOP, Dialect
 
 # A kind is one character, so that the grammar can be patterns over a clause's kinds.
 KINDS = {
@@ -18,7 +19,7 @@ KINDS = {
     "half_day": "H", "after": "a", "before": "b", "outside": "Z", "within": "I", "older": "o", "between": "B",
     "to": "T", "percent": "%", "flag": "G", "category": "K", "currency": "C", "number": "n", "short_for": "=",
     "and": "&", "or": "/", "pause": ",", "stop": ";", "filler": "_", "but": "|", "must": "q", "approved": "d",
-    "if": "i",
+    "if": "i", "looks_like": "E", "small": "s",
 }  # fmt: skip
 NUMBER, MONEY, CLOCK, UNKNOWN, UNCLEAR_NUMBER = "N", "m", "k", "?", "#"
 JOINERS = "&/,;|"
@@ -28,6 +29,8 @@ _NUMERAL = re.compile(r"([0-9]{1,13}|[1-9][0-9]{0,2}(?:[,٬][0-9]{3}){1,3})(?:[.
 _CLOCK = re.compile(r"[0-9]{1,2}:[0-5][0-9]")
 _PREFIXES = {"": "", "ال": "", "ب": "", "ل": "", "ف": "", "بال": "ال", "لل": "ال", "فال": "ال"}
 _LONGEST_PHRASE = 5
+
+Lexicon = dict[tuple[str, ...], tuple[str, str]]  # By a phrase's words: its kind and value.
 
 
 @dataclass(frozen=True)
@@ -39,19 +42,31 @@ class Token:
     currency: str | None = None
 
 
-def tokens(sentence: str) -> list[Token]:
-    return list(_amounts(_numbers(_tagged(_words(sentence)))))
+def tokens(sentence: str, dialect: Dialect = OF_ANY_SHOP) -> list[Token]:
+    return list(_amounts(_numbers(_tagged(_words(sentence), _lexicon_of(dialect)))))
 
 
 @cache
-def _lexicon() -> dict[tuple[str, ...], tuple[str, str]]:
-    tables = tomllib.loads((files("policy.sentences") / "words.toml").read_text(encoding="utf-8"))
+def _lexicon(name: str = "words") -> Lexicon:
+    tables = tomllib.loads((files("policy.sentences") / f"{name}.toml").read_text(encoding="utf-8"))
     return {(code.lower(),): (KINDS["currency"], code) for code in EXPONENTS} | {
         tuple(_WORD.findall(fold(entry))): (KINDS[kind], value)
         for kind, table in tables.items()
         for value, entries in table.items()
         for entry in entries.split("|")
     }
+
+
+@lru_cache(maxsize=16)
+def _lexicon_of(dialect: Dialect) -> Lexicon:
+    """A shop's name for a known category takes over its synonyms. It never takes over a word of another kind."""
+    known = _lexicon() | (_lexicon("mandate_words") if dialect.is_mandate else {})
+    own = {tuple(re.findall(r"[^\W\d_]+|[0-9]+", fold(name))): ("K", name) for name in sorted(dialect.categories)}
+    own = {words: entry for words, entry in own.items() if words and known.get(words, entry)[0] == "K"}
+    renamed = {
+        known[words]: entry for words, entry in own.items() if words in known and known[words] not in own.values()
+    }
+    return {words: renamed.get(entry, entry) for words, entry in known.items()} | own
 
 
 def _words(sentence: str) -> list[Token]:
@@ -72,19 +87,19 @@ def _is_hyphen(around: list[Token], word: Token) -> bool:
     )
 
 
-def _tagged(words: list[Token]) -> list[Token]:
+def _tagged(words: list[Token], lexicon: Lexicon) -> list[Token]:
     found, at = [], 0
     while at < len(words):
         word, ahead = words[at], [word.value for word in words[at : at + _LONGEST_PHRASE + 1]]
         length, kind, value, joined = max(
-            _entries(ahead), key=lambda entry: entry[0], default=(1, *_figure(word), False)
+            _entries(ahead, lexicon), key=lambda entry: entry[0], default=(1, *_figure(word), False)
         )
         if kind == "M" and ahead[length - 1] in {"over", "above", "more", "زاد"} and _opens_amount(ahead[length:]):
             length, kind, value = (length, "<", "over") if ahead[length][0] not in "tع" else (length + 1, "<", "over")
         if joined:
             found.append(Token("&", "", word.start, word.start + 1))
         start, end = word.start + joined, words[at + length - 1].end
-        parts = _tagged(_words(value)) if kind == "=" else [Token(kind, value, 0, 0)]
+        parts = _tagged(_words(value), lexicon) if kind == "=" else [Token(kind, value, 0, 0)]
         found += [replace(part, start=start, end=end) for part in parts]
         at += length
     return found
@@ -97,7 +112,7 @@ def _opens_amount(ahead: list[str]) -> bool:
     return ahead[0] in {"than", "عن", "علي"} or ahead[0][0].isdigit() or _lexicon().get((ahead[0],), " ")[0] in "Cn"
 
 
-def _entries(ahead: list[str]) -> Iterator[tuple[int, str, str, bool]]:
+def _entries(ahead: list[str], lexicon: Lexicon) -> Iterator[tuple[int, str, str, bool]]:
     """Each phrase that starts here, the plainest first: its length, kind and value, and whether "و" is joined to it."""
     for joined in (False, True) if ahead[0].startswith("و") else (False,):
         word = ahead[0][joined:]
@@ -105,7 +120,7 @@ def _entries(ahead: list[str]) -> Iterator[tuple[int, str, str, bool]]:
             if word.startswith(prefix):
                 for stem in dict.fromkeys((word[len(prefix) :], article + word[len(prefix) :])):
                     for length in range(1, len(ahead) + 1):
-                        entry = _lexicon().get((stem, *ahead[1:length]))
+                        entry = lexicon.get((stem, *ahead[1:length]))
                         if entry and (len(stem) > 2 or not prefix):
                             yield length, *entry, joined
 

@@ -30,10 +30,11 @@ _TOOLS = {
     "invoices": ("create_invoice", "send_invoice"),
     "disputes": ("accept_dispute_claim", "make_dispute_offer", "send_dispute_message", "provide_dispute_evidence"),
     "dispute_claims": ("accept_dispute_claim",),
+    "purchases": (v.PURCHASE,),
 }
 _STEMS = {"checkouts": "order", "dispute_claims": "dispute-accept"}
 _EFFECTS = {"refunds": "refund", "payouts": "payout"}
-_HOLDERS = {"customer": {"refunds"}, "payee": {"payouts"}}
+_HOLDERS = {"customer": {"refunds"}, "payee": {"payouts", "purchases"}}
 _DOLLARS = {"USD", "AUD", "CAD", "HKD", "NZD", "SGD", "TWD"}
 _SECONDS = {"hours": 3600, "days": 86_400, "weeks": 604_800}
 _YEAR = 366 * 86_400
@@ -43,7 +44,7 @@ _YEAR = 366 * 86_400
 class Wish:
     subjects: tuple[str, ...]
     conditions: tuple[Condition, ...]  # Without the tool.
-    rules: tuple[Rule, ...]  # One for each subject, or a single limit on them all.
+    rules: tuple[Rule, ...]  # One for each subject, or a single limit on them all, or that and then the rules.
 
 
 class Wishes:
@@ -127,7 +128,13 @@ class Wishes:
             yield Threshold(v.AMOUNT.name, Comparison(bound.comparison), self._money(bound.amounts))
         yield from map(_measured, clause.measures)
         categories = [category.lower() for category in clause.categories]
-        for fact, values in ((v.ROLE, clause.roles), (v.WEEKDAY, clause.weekdays), (v.CATEGORY, categories)):
+        chosen: dict[v.Fact, Sequence[str]] = {
+            v.ROLE: clause.roles,
+            v.WEEKDAY: clause.weekdays,
+            v.CATEGORY: categories,
+            v.LOOKS_LIKE: clause.looks_like,
+        }
+        for fact, values in chosen.items():
             if values:
                 yield OneOf(fact.name, frozenset(values))
         for fact in (v.REPEAT, v.PAYEE_LISTED, v.HAS_INVOICE_REF):

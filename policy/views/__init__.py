@@ -1,27 +1,33 @@
-"""The policy workbench."""
+"""The workbench, for the shop's policy and for each agent's mandate."""
 
 from django.urls import path
 
 from policy.views import entries, finishing, presets, reading, sentences, settings, source, trying
 
+_POLICY, _MANDATE = "policy", "agents/<int:agent_id>/mandate"
+_PAGES = [
+    ("try", trying.try_active, "try_policy"),
+    ("history", reading.history, "policy_history"),
+    ("version", reading.version, "policy_version"),
+    ("edit", source.edit, "edit_policy"),
+    ("draft", sentences.draft, "policy_draft"),
+    ("draft/form", entries.entries, "policy_form"),
+    ("draft/rule", entries.rule, "policy_rule"),
+    ("draft/limit", entries.limit, "policy_limit"),
+    ("draft/settings", settings.settings, "policy_settings"),
+    ("draft/currencies", settings.currencies, "policy_currencies"),
+    ("draft/tools", settings.tools, "policy_tools"),
+    ("draft/presets", presets.presets, "policy_presets"),
+    ("draft/try", trying.try_draft, "try_draft"),
+    ("draft/replay", trying.replay_draft, "policy_replay"),
+    ("draft/review", finishing.review, "policy_review"),
+    ("draft/merge", finishing.merge, "policy_merge"),
+    ("draft/discard", finishing.discard, "policy_discard"),
+]
+
 urlpatterns = [
-    path("policy", reading.policy, name="policy"),
-    path("policy/try", trying.try_active, name="try_policy"),
-    path("policy/history", reading.history, name="policy_history"),
-    path("policy/version", reading.version, name="policy_version"),
-    path("policy/time-zone", reading.time_zone, name="time_zone"),
-    path("policy/edit", source.edit, name="edit_policy"),
-    path("policy/draft", sentences.draft, name="policy_draft"),
-    path("policy/draft/form", entries.entries, name="policy_form"),
-    path("policy/draft/rule", entries.rule, name="policy_rule"),
-    path("policy/draft/limit", entries.limit, name="policy_limit"),
-    path("policy/draft/settings", settings.settings, name="policy_settings"),
-    path("policy/draft/currencies", settings.currencies, name="policy_currencies"),
-    path("policy/draft/tools", settings.tools, name="policy_tools"),
-    path("policy/draft/presets", presets.presets, name="policy_presets"),
-    path("policy/draft/try", trying.try_draft, name="try_draft"),
-    path("policy/draft/replay", trying.replay_draft, name="policy_replay"),
-    path("policy/draft/review", finishing.review, name="policy_review"),
-    path("policy/draft/merge", finishing.merge, name="policy_merge"),
-    path("policy/draft/discard", finishing.discard, name="policy_discard"),
+    path(_POLICY, reading.policy, name="policy"),
+    path(_MANDATE, reading.policy, name="mandate"),
+    path(f"{_POLICY}/time-zone", reading.time_zone, name="time_zone"),
+    *(path(f"{root}/{rest}", view, name=name) for root in (_POLICY, _MANDATE) for rest, view, name in _PAGES),
 ]

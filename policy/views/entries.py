@@ -9,7 +9,6 @@ from django.views.decorators.http import require_http_methods
 from approvals.catalogue import VOCABULARY
 from merchants.errors import Conflict, Refused
 from merchants.pages import version_of
-from policy import drafts
 from policy.editing import Editor, Entry, Section, listed
 from policy.forms.entries import LimitForm, RuleForm
 from policy.views import presenting
@@ -20,9 +19,9 @@ from policy.views.bench import Bench, draft_page
 @draft_page()
 def entries(bench: Bench) -> HttpResponse:
     if (posted := bench.posted) is None:
-        return bench.page("form", presenting.in_words(bench.policy, with_warnings=True))
+        return bench.page("form", bench.in_words())
     name = posted.get("up") or posted.get("down") or ""
-    with drafts.editing(member=bench.request.member, vocabulary=VOCABULARY) as editor:
+    with bench.editing() as editor:
         names = [entry["id"] for entry in editor.entries("rules")]
         if name in names:
             position = names.index(name)
@@ -51,13 +50,14 @@ def _entry(bench: Bench, section: Section, form_class: type[RuleForm]) -> HttpRe
         "seen": _fingerprint(entry),
         "vocabulary": VOCABULARY,
         "currencies": bench.policy.currencies,
-        "tools": presenting.write_tools(),
+        "tools": bench.write_tools(),
+        "is_mandate": bench.is_mandate,
     }
     form = form_class(bench.posted, **options)
     is_removal = form.is_bound and "remove" in form.data
     if form.is_valid() or is_removal:
         try:
-            with drafts.editing(member=bench.request.member, vocabulary=VOCABULARY) as editor:
+            with bench.editing() as editor:
                 current = _find(editor, section, name)
                 if _fingerprint(current) != form.data.get("seen", ""):
                     raise _changed_elsewhere()

@@ -22,20 +22,22 @@ def review(bench: Bench) -> HttpResponse:
         if asking := ask_again(request):
             return asking
         try:
-            version = drafts.activate(member=request.member, sealed=bench.posted.get("seal", ""), vocabulary=VOCABULARY)
+            version = drafts.activate(
+                member=request.member, agent=bench.agent, sealed=bench.posted.get("seal", ""), vocabulary=VOCABULARY
+            )
         except Conflict as conflict:
             refusal = conflict
         else:
-            messages.success(request, _("Version {number} is now the active policy.").format(number=version.number))
-            return redirect("policy", request.shop.pk)
+            messages.success(request, bench.now_active(version))
+            return redirect(bench.url("policy"))
     sentences = bench.sentences
     context = {
         "refusal": refusal,
         "is_waiting": any(not sentence.compiler for sentence in sentences),
         "unread": [clause for sentence in sentences for clause in sentence.clauses if not clause["is_read"]],
-        "warnings": [
-            one["warning"] for one in presenting.in_words(bench.policy, with_warnings=True)["rules"] if one["warning"]
-        ],
+        "warnings": list(
+            dict.fromkeys(warning for one in presenting.apart(bench.in_words()).values() for warning in one["warnings"])
+        ),
         "difference": presenting.difference(bench.active.source, bench.draft.source),
         **presenting.comparison(bench.active, bench.policy),
     }
@@ -46,9 +48,14 @@ def review(bench: Bench) -> HttpResponse:
 @draft_page(needs_a_policy=False)
 def merge(bench: Bench) -> HttpResponse:
     if (posted := bench.posted) is not None:
-        drafts.catch_up(member=bench.request.member, sealed=posted.get("seal", ""), prefer_mine="theirs" not in posted)
+        drafts.catch_up(
+            member=bench.request.member,
+            agent=bench.agent,
+            sealed=posted.get("seal", ""),
+            prefer_mine="theirs" not in posted,
+        )
         return bench.saved("policy_draft")
-    base = bench.draft.began_from.source
+    base = drafts.base_of(bench.draft)
     context = {
         "clashes": drafts.merged_with(bench.draft, bench.active).clashes,
         "their_words": presenting.reworded(base, bench.active.source),
@@ -63,8 +70,11 @@ def merge(bench: Bench) -> HttpResponse:
 @draft_page(needs_a_policy=False)
 def discard(bench: Bench) -> HttpResponse:
     if bench.posted is None:
-        changes = presenting.difference(bench.draft.began_from.source, bench.draft.source)
+        changes = presenting.difference(drafts.base_of(bench.draft), bench.draft.source)
         return bench.page("discard", {"difference": changes})
-    drafts.discard(member=bench.request.member, sealed=bench.posted.get("seal", ""))
-    messages.success(bench.request, _("Your draft is gone. The active policy is as it was."))
-    return redirect("policy", bench.request.shop.pk)
+    drafts.discard(member=bench.request.member, agent=bench.agent, sealed=bench.posted.get("seal", ""))
+    if bench.agent:
+        messages.success(bench.request, _("Your draft is gone. The mandate is as it was."))
+    else:
+        messages.success(bench.request, _("Your draft is gone. The active policy is as it was."))
+    return redirect(bench.url("policy"))

@@ -9,14 +9,17 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from approvals.catalogue import TOOLS, VOCABULARY
+from approvals.categories import listed_categories
+from merchants.text import isolate
 from policy import plain
 from policy.analysis import Change, Direction, VerdictChange, is_looser, unreachable_rules, wording
 from policy.compiler import compile_policy
 from policy.document import InvalidPolicy
 from policy.evaluator import Verdict
-from policy.language import Decision, Policy
+from policy.language import Decision, OneOf, Policy
 from policy.models import PolicyVersion
 from policy.services import changes_from
+from policy.vocabulary import CATEGORY
 
 DESCRIPTIONS = {name: tool.description for name, tool in TOOLS.items()}
 
@@ -43,29 +46,49 @@ def tool_name(tool: str) -> str:
     return str(capfirst(plain.label(tool, DESCRIPTIONS)))
 
 
-def write_tools() -> list[tuple[str, str]]:
-    return [(tool.name, tool_name(tool.name)) for tool in VOCABULARY.writes]
-
-
 def statements(policy: Policy) -> dict[str, dict[str, Any]]:
-    """By id. Each is worded for its place, so one that follows a stricter rule says "otherwise"."""
-    words = in_words(policy)
-    return {one["id"]: one for one in (*words["rules"], *words["limits"])}
+    return apart(in_words(policy))
 
 
-def in_words(policy: Policy, *, with_warnings: bool = False) -> dict[str, Any]:
-    words = plain.describe(policy, VOCABULARY, DESCRIPTIONS)
-    findings = unreachable_rules(policy, VOCABULARY) if with_warnings else []
-    warnings = {finding.rule.id: wording.warning(finding) for finding in findings}
+def apart(words: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """The rules and limits by id, each worded to be read without its neighbours."""
+    return {one["id"]: one | {"text": one["alone"]} for one in (*words["rules"], *words["limits"])}
+
+
+def in_words(policy: Policy, *, is_mandate: bool = False, with_warnings: bool = False) -> dict[str, Any]:
+    words = plain.describe(policy, VOCABULARY, DESCRIPTIONS, is_mandate=is_mandate)
+    warnings = _warnings(policy) if with_warnings else {}
     rules, limits = (
         [
-            {"id": one.id, "text": one.text, "look": LOOKS[one.decision], "warning": warnings.get(one.id)}
+            {
+                "id": one.id,
+                "text": one.text,
+                "alone": one.alone,
+                "look": LOOKS[one.decision],
+                "warnings": warnings.get(one.id, []),
+            }
             for one in section
             if one.decision
         ]
         for section in (words.rules, words.limits)
     )
     return {"plain": words, "rules": rules, "limits": limits}
+
+
+def _warnings(policy: Policy) -> dict[str, list[str]]:
+    """By id. A category that nothing has is told once, at the last rule that names it."""
+    found = {finding.rule.id: [wording.warning(finding)] for finding in unreachable_rules(policy, VOCABULARY)}
+    named = {
+        str(category): rule.id
+        for rule in (*policy.limits, *policy.rules)
+        for condition in rule.when
+        if isinstance(condition, OneOf) and condition.fact == CATEGORY.name
+        for category in condition.values
+    }
+    form = _("No listed payee or wallet has the category “{category}”, so nothing matches it yet.")
+    for category in sorted(named.keys() - listed_categories()) if named else []:
+        found.setdefault(named[category], []).append(form.format(category=isolate(category)))
+    return found
 
 
 def comparison(active: PolicyVersion, policy: Policy) -> dict[str, Any]:

@@ -3,13 +3,19 @@
 from django.http import HttpResponse
 from django.views.decorators.http import require_http_methods
 
-from approvals.access import active_policy
+from approvals.access import policy_of
+from approvals.catalogue import VOCABULARY
 from approvals.trade import history_in, usual_currency
 from merchants.errors import Conflict
+from merchants.money import Money
 from policy import drafts
+from policy.compiler import compile_policy
 from policy.editing import Editor
 from policy.forms.settings import AmountsForm, PresetForm
+from policy.layout import meaning
+from policy.mandates import Mandate
 from policy.presetting import InvalidAmounts, Preset, preset_source, questions
+from policy.views import presenting
 from policy.views.bench import Bench, draft_page
 
 
@@ -17,28 +23,61 @@ from policy.views.bench import Bench, draft_page
 @draft_page(needs_a_policy=False)
 def presets(bench: Bench) -> HttpResponse:
     """First which one and in what currency, and then its amounts."""
-    query, usual = bench.request.GET, usual_currency() or next(iter(bench.policy.currencies), "USD")
-    which = PresetForm(query if "preset" in query else None, initial={"currency": query.get("currency", usual)})
+    query, own = bench.request.GET, next(iter(bench.policy.currencies), None)
+    usual = (own if bench.agent else None) or usual_currency() or own or "USD"
+    which = PresetForm(
+        query if "preset" in query else None,
+        presets=[one.value for one in (Mandate if bench.agent else Preset)],
+        currency=query.get("currency", usual),
+    )
     if not which.is_valid():
-        return bench.page(
-            "presets", {"form": which, "presets": [(one.value, one.label, one.summary) for one in Preset]}
+        offered = (
+            [(one.value, one.label, one.summary(usual)) for one in Mandate]
+            if bench.agent
+            else [(one.value, one.label, one.summary) for one in Preset]
         )
-    preset, currency = Preset(which.cleaned_data["preset"]), which.cleaned_data["currency"]
+        return bench.page("presets", {"form": which, "presets": offered})
+    name, currency = which.cleaned_data["preset"], which.cleaned_data["currency"]
+    return _of_a_mandate(bench, Mandate(name), currency) if bench.agent else _of_a_policy(bench, Preset(name), currency)
+
+
+def _of_a_mandate(bench: Bench, preset: Mandate, currency: str) -> HttpResponse:
+    editor = Editor(preset.source(currency))
+    known = {place: [Money.from_text(meaning(text)) for text in texts] for place, texts in editor.amounts().items()}
+    form = AmountsForm(bench.posted, names=known, currencies=[currency], known=known)
+    if form.is_valid():
+        editor.set_currencies([currency], amounts=form.amounts())
+        try:
+            return _start_over(bench, editor)
+        except Conflict as refusal:
+            form.add_refusal(refusal)
+    rules = presenting.statements(compile_policy(preset.source(currency), VOCABULARY))
+    lines = [(rules[place.partition(".")[0]]["text"], form.line(place), False) for place in known]
+    return bench.page(
+        "amounts",
+        {"form": form, "lines": lines, "preset": {"label": preset.label, "summary": preset.summary(currency)}},
+    )
+
+
+def _start_over(bench: Bench, editor: Editor) -> HttpResponse:
+    editor.set("tools_off", (policy_of(bench.active) if bench.problems else bench.policy).tools_off)
+    sealed = bench.posted.get("seal", "")
+    drafts.start_over(member=bench.request.member, agent=bench.agent, source=editor.source(), sealed=sealed)
+    return bench.saved("policy_draft")
+
+
+def _of_a_policy(bench: Bench, preset: Preset, currency: str) -> HttpResponse:
     asked = questions(preset, currency=currency, history=history_in(currency))
     known = {one.name: [one.suggestion] for one in asked if one.suggestion}
     form = AmountsForm(bench.posted, names=[one.name for one in asked], currencies=[currency], known=known)
     if form.is_valid():
         try:
             amounts = {name: amount for name, (amount,) in form.amounts().items()}
-            editor = Editor(preset_source(preset, currency=currency, amounts=amounts))
-            editor.set("tools_off", (active_policy() if bench.problems else bench.policy).tools_off)
-            drafts.start_over(member=bench.request.member, source=editor.source(), sealed=form.data.get("seal", ""))
+            return _start_over(bench, Editor(preset_source(preset, currency=currency, amounts=amounts)))
         except InvalidAmounts as error:
             for name, problem in error.problems.items():
                 form.add_error(f"{name}-{currency}", problem)
         except Conflict as refusal:
             form.add_refusal(refusal)
-        else:
-            return bench.saved("policy_draft")
     lines = [(one.label, form.line(one.name), one.from_history) for one in asked]
     return bench.page("amounts", {"form": form, "lines": lines, "preset": preset})

@@ -1,4 +1,4 @@
-"""The active policy and its history, which all staff may read, and the time zone."""
+"""The active policy or mandate and its history, which all staff may read, and the time zone."""
 
 from typing import Any
 
@@ -9,11 +9,11 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
-from approvals.access import active_policy
+from approvals.access import policy_of
 from approvals.catalogue import VOCABULARY
-from approvals.replay import Allowance, allowances
-from merchants.errors import Conflict, NotFound
-from merchants.money import Money
+from approvals.presenters.budgets import meter_of
+from approvals.replay.allowances import allowances, own_allowances
+from merchants.errors import Conflict
 from merchants.pages import ShopRequest, shop_page
 from merchants.roles import Permission
 from policy import services
@@ -22,64 +22,66 @@ from policy.document import InvalidPolicy
 from policy.forms.settings import TimeZoneForm
 from policy.models import Draft
 from policy.views import presenting
+from policy.views.subjects import Subject, subject_page
 
 _VERSIONS_A_PAGE = 25
 
 
 @require_safe
-@shop_page()
-def policy(request: ShopRequest) -> HttpResponse:
-    version, active = services.active_version(), active_policy()
-    words, left = presenting.in_words(active), allowances(active, member=request.member)
+@subject_page()
+def policy(subject: Subject) -> HttpResponse:
+    member, agent, version = subject.request.member, subject.agent, subject.active
+    active = policy_of(version)
+    words = presenting.in_words(active, is_mandate=subject.is_mandate, with_warnings=subject.is_mandate)
+    left = own_allowances(active, agent) if agent else allowances(active, member=member)
     for limit in words["limits"]:
-        limit["meters"] = [_meter(one) for one in left if one.limit.id == limit["id"]]
+        limit["meters"] = [meter_of(one, is_the_readers=not agent) for one in left if one.limit.id == limit["id"]]
     context = {
         "version": version,
         "is_broken": not active.currencies,
         "lines": presenting.numbered(version.source),
-        "may_edit": request.member.can(Permission.SET_POLICY),
-        "has_draft": Draft.objects.filter(owner=request.member).exists(),
+        "may_edit": subject.may_edit,
+        "has_draft": Draft.objects.filter(owner=member, agent=agent).exists(),
     }
-    return render(request, "policy/policy.html", context | words)
+    return subject.page("policy", context | words)
 
 
 @require_safe
-@shop_page()
-def history(request: ShopRequest) -> HttpResponse:
-    page = Paginator(services.versions().defer("source"), _VERSIONS_A_PAGE).get_page(request.GET.get("page"))
-    return render(request, "policy/history.html", {"page": page, "active": services.active_version()})
+@subject_page()
+def history(subject: Subject) -> HttpResponse:
+    pages = Paginator(services.versions(subject.agent).defer("source"), _VERSIONS_A_PAGE)
+    return subject.page("history", {"page": pages.get_page(subject.request.GET.get("page")), "active": subject.active})
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-@shop_page(is_sensitive_to_post=True)
-def version(request: ShopRequest) -> HttpResponse:
-    active = services.active_version()
-    shown = services.versions().filter(number=presenting.number(request.GET.get("number", str(active.number)))).first()
-    if shown is None:
-        raise NotFound("not_found", _("There is no such version of the policy."))
+@subject_page(is_sensitive_to_post=True)
+def version(subject: Subject) -> HttpResponse:
+    request, agent, active = subject.request, subject.agent, subject.active
+    shown = services.numbered(presenting.number(request.GET.get("number", str(active.number))), agent)
     is_overtaken = False
     if request.method == "POST":
         seen = presenting.number(request.POST.get("active", ""))
         try:
             made = services.roll_back(
-                member=request.member, number=shown.number, vocabulary=VOCABULARY, edited_from=seen
+                member=request.member, agent=agent, number=shown.number, vocabulary=VOCABULARY, edited_from=seen
             )
         except Conflict:
-            is_overtaken, active = True, services.active_version()
+            services.require_editable(agent)
+            is_overtaken, active = True, services.in_force(agent)
         else:
-            messages.success(request, _("Version {number} is now the active policy.").format(number=made.number))
-            return redirect("policy", request.shop.pk)
+            messages.success(request, subject.now_active(made))
+            return redirect(subject.url("policy"))
     context: dict[str, Any] = {"version": shown, "active": active, "lines": presenting.numbered(shown.source)}
     try:
         compiled = compile_policy(shown.source, VOCABULARY)
     except InvalidPolicy:
         context["is_broken"] = True
     else:
-        context |= presenting.in_words(compiled)
-        if shown.source != active.source and request.member.can(Permission.SET_POLICY):
+        context |= presenting.in_words(compiled, is_mandate=subject.is_mandate)
+        if shown.source != active.source and subject.may_edit:
             context |= {"may_restore": True, **presenting.comparison(active, compiled)}
     context["is_overtaken"] = is_overtaken
-    return render(request, "policy/version.html", context, status=409 if is_overtaken else 200)
+    return subject.page("version", context, status=409 if is_overtaken else 200)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -93,22 +95,3 @@ def time_zone(request: ShopRequest) -> HttpResponse:
         messages.success(request, _("The shop's time zone is now {zone}.").format(zone=request.shop.time_zone))
         return redirect("policy", request.shop.pk)
     return render(request, "policy/time_zone.html", {"form": form}, status=400 if form.is_bound else 200)
-
-
-def _meter(allowance: Allowance) -> dict[str, Any]:
-    amounts = (allowance.left, allowance.allowed)
-    left, allowed = (one.display() if isinstance(one, Money) else str(one) for one in amounts)
-    value, most = (one.minor if isinstance(one, Money) else one for one in amounts)
-    whose = {
-        "requester": _("For you."),
-        "payee": _("For the payee who has used the most."),
-        "customer": _("For the customer who has used the most."),
-    }
-    return {
-        "left": left,
-        "allowed": allowed,
-        "value": value,
-        "most": most or 1,
-        "whose": whose.get(allowance.limit.per or ""),
-        "frees_at": allowance.frees_at,
-    }

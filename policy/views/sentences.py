@@ -9,6 +9,7 @@ from django.views.decorators.http import require_http_methods
 from agent.model.preferences import mode
 from agent.models import Mode
 from approvals.catalogue import VOCABULARY
+from approvals.categories import listed_categories
 from merchants.errors import Conflict
 from merchants.pages import unchanged
 from policy import dictation
@@ -29,30 +30,36 @@ def draft(bench: Bench) -> HttpResponse:
         response["HX-Refresh"] = str(not is_waiting).lower()
         return response
     if "forget" in request.POST:
-        dictation.forget(member=request.member, number=presenting.number(request.POST["forget"]))
-        return redirect("policy_draft", request.shop.pk)
-    form, ask_model = SentenceForm(bench.posted), mode() is not Mode.BUILT_IN
+        dictation.forget(member=request.member, agent=bench.agent, number=presenting.number(request.POST["forget"]))
+        return redirect(bench.url("policy_draft"))
+    form, ask_model = SentenceForm(bench.posted, is_mandate=bench.is_mandate), mode() is not Mode.BUILT_IN
     if form.is_valid():
         try:
             dictation.say(
-                member=request.member, text=form.cleaned_data["text"], ask_model=ask_model, vocabulary=VOCABULARY
+                member=request.member,
+                agent=bench.agent,
+                text=form.cleaned_data["text"],
+                ask_model=ask_model,
+                categories=listed_categories(),
+                vocabulary=VOCABULARY,
             )
         except Conflict as refusal:
             form.add_refusal(refusal)
         else:
             return redirect(f"{request.path}#sentences")
-    rules = presenting.statements(bench.policy)
+    words = bench.in_words()
+    rules = presenting.apart(words)
     context = {
         "form": form,
         "is_waiting": is_waiting and not form.is_bound,
         "asks_model": ask_model,
         "said": [(sentence, _clauses(sentence, rules)) for sentence in reversed(said)],
     }
-    return bench.page("draft", context | presenting.in_words(bench.policy, with_warnings=True))
+    return bench.page("draft", context | words)
 
 
 def _clauses(sentence: Sentence, rules: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:
-    """Beside the rules as they now stand, and in their order, on which each "otherwise" depends."""
+    """Beside the rules as they now stand, in the order in which they are read."""
 
     def standing(names: list[str]) -> list[dict[str, Any]]:
         return [rule for name, rule in rules.items() if name in names]

@@ -11,10 +11,9 @@ from django.views.decorators.http import require_http_methods
 from django_stubs_ext import StrOrPromise
 
 from approvals.areas import AREAS
-from approvals.catalogue import TOOLS, VOCABULARY
+from approvals.catalogue import TOOLS
 from merchants.errors import Refused
 from merchants.money import Money
-from policy import drafts
 from policy.editing import Editor, listed
 from policy.forms.settings import CurrenciesForm, KeptAmountsForm, SettingsForm
 from policy.layout import meaning
@@ -36,10 +35,10 @@ class _Switches:
 @require_http_methods(["GET", "HEAD", "POST"])
 @draft_page()
 def settings(bench: Bench) -> HttpResponse:
-    form = SettingsForm(bench.posted, editor=Editor(bench.draft.source))
+    form = SettingsForm(bench.posted, editor=Editor(bench.draft.source), is_mandate=bench.is_mandate)
     if form.is_valid():
         try:
-            with drafts.editing(member=bench.request.member, vocabulary=VOCABULARY) as editor:
+            with bench.editing() as editor:
                 form.apply(editor)
         except Refused as refusal:
             form.add_refusal(refusal)
@@ -62,7 +61,7 @@ def currencies(bench: Bench) -> HttpResponse:
     form = KeptAmountsForm(bench.posted, names=places, currencies=chosen, known=known)
     if form.is_valid():
         try:
-            with drafts.editing(member=bench.request.member, vocabulary=VOCABULARY) as editor:
+            with bench.editing() as editor:
                 editor.set_currencies(chosen, amounts=form.amounts())
         except Refused as refusal:
             form.add_refusal(refusal)
@@ -81,7 +80,7 @@ def tools(bench: Bench) -> HttpResponse:
     if (posted := bench.posted) is None:
         return bench.page("tools", {"groups": [_shown(area, off) for area in areas.values()], "off": sorted(off)})
     was_off, now_off = set(posted.getlist("was_off")), set(posted.getlist("shown")) - set(posted.getlist("on"))
-    with drafts.editing(member=bench.request.member, vocabulary=VOCABULARY) as editor:
+    with bench.editing() as editor:
         # Only what was touched here, so that another tab's switches stay.
         wanted = set(listed(editor.setting("tools_off") or [])) - (was_off - now_off) | (now_off - was_off)
         if area := areas.get(posted.get("all_off", "")):

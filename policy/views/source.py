@@ -17,12 +17,15 @@ from policy.views.bench import Bench, draft_page
 @draft_page(needs_a_policy=False)
 def edit(bench: Bench) -> HttpResponse:
     source, clashes, status = bench.draft.source, [], 200
-    form = SourceForm(bench.posted, initial={"source": source, "seen": source})
+    form = SourceForm(bench.posted, is_mandate=bench.is_mandate, initial={"source": source, "seen": source})
     if form.is_valid():
         typed = form.cleaned_data
-        merged = drafts.write(member=bench.request.member, source=typed["source"], seen=typed["seen"] or source)
-        bench.draft, source, clashes = drafts.draft_of(bench.request.member), merged.source, merged.clashes
-        form = SourceForm(initial={"source": source, "seen": bench.draft.source})
+        merged = drafts.write(
+            member=bench.request.member, agent=bench.agent, source=typed["source"], seen=typed["seen"] or source
+        )
+        bench.draft = drafts.draft_of(bench.request.member, bench.agent)
+        source, clashes = merged.source, merged.clashes
+        form = SourceForm(is_mandate=bench.is_mandate, initial={"source": source, "seen": bench.draft.source})
         status = 409 if clashes else 400
     try:
         found = unreachable_rules(compile_policy(source, VOCABULARY), VOCABULARY)

@@ -6,42 +6,42 @@ from typing import Any
 from babel.dates import format_date
 from django.core.paginator import Paginator
 from django.http import HttpResponse
-from django.shortcuts import render
 from django.utils.text import capfirst
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from approvals.access import active_policy
+from approvals.access import active_policy, policy_of
 from approvals.catalogue import VOCABULARY
 from approvals.replay import Outcome, Replayed, replay, try_request
 from merchants.errors import Invalid
-from merchants.pages import ShopRequest, shop_page
 from policy.analysis import wording
+from policy.evaluator import Verdict
 from policy.forms.trying import TryForm
 from policy.language import Decision, Policy
 from policy.views import presenting
 from policy.views.bench import Bench, draft_page
+from policy.views.subjects import Subject, subject_page
 
 _REQUESTS_A_PAGE = 25
 _DAY_WIDTH = 10
 
 
 @require_safe
-@shop_page()
-def try_active(request: ShopRequest) -> HttpResponse:
-    context = _trial(request, active_policy())
-    return render(request, "policy/try.html", context, status=400 if context["form"].errors else 200)
+@subject_page()
+def try_active(subject: Subject) -> HttpResponse:
+    return subject.page("try", _trial(subject, policy_of(subject.active) if subject.active.pk else None))
 
 
 @require_safe
 @draft_page()
 def try_draft(bench: Bench) -> HttpResponse:
-    return bench.page("try_draft", _trial(bench.request, bench.policy))
+    return bench.page("try_draft", _trial(bench, bench.policy))
 
 
 @require_safe
 @draft_page()
 def replay_draft(bench: Bench) -> HttpResponse:
-    past, query = replay(bench.policy), bench.request.GET
+    past, query = replay(bench.policy, agent=bench.agent), bench.request.GET
     listed = past.requests if "all" in query else past.changed
     page = Paginator(listed[::-1], _REQUESTS_A_PAGE).get_page(query.get("page"))
     peak = max(1, *(day.before.total() for day in past.days))
@@ -69,24 +69,38 @@ def replay_draft(bench: Bench) -> HttpResponse:
     return bench.page("replay", context)
 
 
-def _trial(request: ShopRequest, policy: Policy) -> dict[str, Any]:
-    asked = request.GET if "tool" in request.GET else None
-    form = TryForm(asked, policy=policy, vocabulary=VOCABULARY, tools=presenting.write_tools())
+def _trial(subject: Subject, rules: Policy | None) -> dict[str, Any]:
+    """`rules` are the subject's, or None for an agent with no mandate. A mandate is tried with the shop's policy."""
+    request, agent = subject.request, subject.agent
+    policy, mandate = (rules, None) if rules and not agent else (active_policy(), rules)
+    form = TryForm(
+        request.GET if "tool" in request.GET else None,
+        policies=[mandate, policy] if mandate else [policy],
+        vocabulary=VOCABULARY,
+        tools=subject.write_tools(),
+        is_mandate=subject.is_mandate,
+    )
     if not form.is_valid():
         return {"form": form}
+    member = agent.member if agent else request.member
     try:
-        trial = try_request(policy, member=request.member, tool=form.cleaned_data["tool"], facts=form.facts())
+        trial = try_request(policy, mandate=mandate, member=member, tool=form.cleaned_data["tool"], facts=form.facts())
     except Invalid as refusal:
         form.add_refusal(refusal)
         return {"form": form}
-    verdict, words = trial.verdict, presenting.statements(policy)
-    deciding = [*filter(None, verdict.rules), *(excess.limit for excess in verdict.excesses)]
+    sides = [(_("The mandate"), mandate, trial.of_the_mandate), (_("The shop's policy"), policy, trial.verdict)]
     return {
         "form": form,
-        "outcome": _outcome(Outcome.of(verdict.decision, verdict.approvers.count, verdict.approvers.role)),
+        "outcome": _outcome(trial.outcome),
         "reasons": trial.reasons,
-        "deciding": [] if verdict.tool_off else [words[rule.id] for rule in deciding],
+        "sides": [(label, _deciding(one, verdict)) for label, one, verdict in sides if one and verdict],
     }
+
+
+def _deciding(policy: Policy, verdict: Verdict) -> list[dict[str, Any]]:
+    words = presenting.statements(policy)
+    deciding = [*filter(None, verdict.rules), *(excess.limit for excess in verdict.excesses)]
+    return [] if verdict.tool_off else [words[rule.id] for rule in deciding]
 
 
 def _outcome(outcome: Outcome) -> dict[str, Any]:

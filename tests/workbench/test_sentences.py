@@ -12,7 +12,7 @@ def test_each_clause_stands_beside_its_rule_and_an_unread_one_reaches_the_review
 
     beside = [one.text for one in page.all(class_="clause")]
     assert len(beside) == 4
-    assert beside[1].startswith("anything more needs a manager Otherwise, a refund over $30 needs a manager's approval")
+    assert beside[1].startswith("anything more needs a manager A refund over $30 needs a manager's approval")
     assert beside[3].startswith("Be <b>kind</b> to regulars This made no rule.")
     assert "Read by the built-in grammar." in page.text
     assert "Be <b>kind</b> to regulars" in owner.opens("policy/draft/review").one(class_="unread").text

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from policy.mandates import Mandate
 from policy.views import urlpatterns
 from tests.pages.visitor import Visitor
 from tests.workbench.editing import SENTENCE
@@ -39,11 +40,12 @@ def test_the_replay_charts_lists_and_counts_what_would_differ(candles, owner):
     assert len(owner.opens("policy/draft/replay?all=1").all(class_="before-after")) == 3
 
 
-def test_every_page_has_one_heading_named_controls_and_nothing_inline(owner):
+def test_every_page_has_one_heading_named_controls_and_nothing_inline(candles, owner):
+    agent = candles.enlist(mandate=Mandate.BUYER.source("USD")).agent
     owner.says(SENTENCE)
     owner.speaks("ar")
     for route in urlpatterns:
-        page = owner.opens(str(route.pattern))
+        page = owner.opens(str(route.pattern).replace("<int:agent_id>", str(agent.pk)))
         fields = [
             one
             for tag in ("input", "select", "textarea")
