@@ -7,7 +7,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from approvals import queue_phrases
+from approvals.alerts.waiting import call_approvers
 from approvals.departures import cut_short, withdraw_what_no_longer_stands
+from approvals.selectors import actions
+from approvals.states import State
 from audit import chain
 from audit.chain import Personal
 from audit.format import timestamp
@@ -60,6 +63,8 @@ def delegate(*, member: Member, to: str, until: datetime) -> Delegation:
         path, others = reverse("delegation", args=[member.shop_id]), [one for one in owners() if one != member]
         notify(members=[chosen], message=queue_phrases.DELEGATED(until=until), path=path)
         notify(members=others, message=queue_phrases.DELEGATED_IN_THE_SHOP(until=until), path=path)
+        for action in actions().filter(state=State.PENDING_APPROVAL):
+            call_approvers(action)
     return delegation
 
 

@@ -4,6 +4,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from approvals import phrases, queue_phrases, states
+from approvals.alerts.waiting import call_approvers
 from approvals.catalogue import WRITE_TOOLS
 from approvals.decisions.deciding import expiry
 from approvals.models import Action, Signoff
@@ -39,6 +40,8 @@ def withdraw_what_no_longer_stands(*, shop_id: str, actor: Actor) -> None:
                 notice = {"code": "approver_gone", "message": phrases.APPROVER_GONE()}
                 expires_at = expiry(action.policy_version, now=timezone.now())
                 move(action, State.PENDING_APPROVAL, actor=actor, notice=notice, expires_at=expires_at)
+            else:
+                call_approvers(action)
 
 
 def cut_short(delegation: Delegation, *, actor: Actor) -> None:

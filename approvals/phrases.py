@@ -4,6 +4,7 @@ from django.utils.dates import WEEKDAYS as WEEKDAY_NAMES
 from django.utils.translation import gettext_lazy as _
 
 from approvals import queue_phrases  # noqa: F401 (Every process loads this module, and must know those too.)
+from approvals.alerts import phrases as alert_phrases  # noqa: F401
 from merchants.wording import phrase
 from policy.vocabulary import WEEKDAYS
 

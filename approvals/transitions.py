@@ -49,7 +49,7 @@ def move(action: Action, to: State, *, actor: Actor, data: Mapping[str, Any] | N
         about = {"tool": action.tool, "from": origin.value, "state": to.value}
         known = {name: value for name in ("paypal_id", "notice") if (value := getattr(action, name))}
         amend(action, moved_seq=log(action, to.value, actor=actor, data=about | known | dict(data or {})))
-        announce(action, origin=origin)
+        announce(action, origin=origin, actor=actor)
 
 
 def amend(action: Action, **fields: Any) -> None:

@@ -22,7 +22,7 @@ SECRET_KEY = KEYS["secret"].hex()
 DEMO: bool = env.bool("TILLGUARD_DEMO", False)
 ALLOW_LIVE: bool = env.str("TILLGUARD_ALLOW_LIVE", "") == "1"
 OPEN_SIGN_UP: bool = env.bool("TILLGUARD_OPEN_SIGN_UP", False)
-ALERT_DESTINATIONS: list[str] = env.list("TILLGUARD_ALERT_DESTINATIONS", default=[])
+ALERT_DESTINATIONS: list[str] = env.list("TILLGUARD_ALERT_DESTINATIONS", default=[]) or ["telegram", "slack", "discord"]
 SIMULATOR_URL: str = env.str("TILLGUARD_SIMULATOR_URL", "http://127.0.0.1:8001").rstrip("/")
 PUBLIC_URL: str = env.str("TILLGUARD_PUBLIC_URL", "http://127.0.0.1:8000").rstrip("/")
 LLM = ModelSettings.read(os.environ)

@@ -15,7 +15,7 @@ from audit import chain
 from audit.chain import Actor, Personal
 from merchants import accounts, phrases
 from merchants.errors import Busy, Conflict, NotAllowed, NotFound, invalid_field
-from merchants.jobs.scheduling import JobType, Queue, schedule
+from merchants.jobs.scheduling import JobType, Lane, Queue, schedule
 from merchants.links import hash_of, mail_link, new_link
 from merchants.models import Member, Shop, User
 from merchants.models.invitations import Invitation
@@ -30,7 +30,7 @@ from merchants.wording import show_time
 
 LASTS = timedelta(days=7)
 MOST_A_DAY = 50  # Or a shop could use the host's mail server to pester strangers.
-MAIL_INVITATION = JobType("merchants.invitations.mail_invitation", Queue.EXECUTOR)
+MAIL_INVITATION = JobType("merchants.invitations.mail_invitation", Queue.EXECUTOR, lane=Lane.MAIL)
 
 
 def open_invitations() -> QuerySet[Invitation]:

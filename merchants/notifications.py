@@ -1,19 +1,19 @@
-"""Telling people things, on their page and by mail."""
+"""Telling people things: on their page, by mail, and in the shop's chats."""
 
 from collections.abc import Iterable
-from smtplib import SMTPRecipientsRefused
 
 from django.conf import settings
-from django.core.mail import EmailMessage
 from django.db.models import QuerySet
-from django.utils import timezone, translation
+from django.utils import timezone
 
 from audit import chain
-from merchants.jobs.scheduling import JobType, Queue, TryLater, schedule
-from merchants.models import Member, Notification, Shop
-from merchants.wording import Message, Phrase, render
+from merchants.jobs.scheduling import JobType, Lane, Queue, schedule
+from merchants.models import Member, Notification
+from merchants.models.notifications import Destination, Post
+from merchants.wording import Message, Phrase
 
-SEND_MAIL = JobType("merchants.notifications.send_mail", Queue.EXECUTOR, in_background=True)
+MAIL_NEWS = JobType("approvals.alerts.letters.mail_news", Queue.EXECUTOR, in_background=True, lane=Lane.MAIL)
+SEND_POST = JobType("approvals.alerts.posting.send_post", Queue.EXECUTOR, in_background=True, lane=Lane.CHAT)
 
 
 def notify(*, members: Iterable[Member], message: Message, path: str) -> None:
@@ -24,11 +24,27 @@ def notify(*, members: Iterable[Member], message: Message, path: str) -> None:
                 shop_id=member.shop_id, member=member, message=message, path=path
             )
             if settings.SENDS_MAIL:
-                schedule(SEND_MAIL, shop_id=member.shop_id, subject=str(notification.pk))
+                schedule(MAIL_NEWS, shop_id=member.shop_id, subject=str(notification.pk))
+
+
+def post_to_chats(*, message: Message, path: str) -> None:
+    """For what all of a shop's approvers should hear. The caller holds the lock."""
+    for destination in Destination.objects.all():
+        post_to(destination, message=message, path=path)
+
+
+def post_to(destination: Destination, *, message: Message, path: str) -> None:
+    post = Post.objects.create(shop_id=destination.shop_id, destination=destination, message=message, path=path)
+    schedule(SEND_POST, shop_id=post.shop_id, subject=str(post.pk))
 
 
 def unread(member: Member) -> QuerySet[Notification]:
     return Notification.objects.filter(member=member, read_at=None)
+
+
+def standing_news(path: str, *kinds: Phrase) -> QuerySet[Notification]:
+    """What people have been told about a page, and still holds."""
+    return Notification.objects.filter(path=path, is_moot=False, message__phrase__in=[one.key for one in kinds])
 
 
 def mark_read(*, member: Member, up_to: int) -> None:
@@ -36,27 +52,9 @@ def mark_read(*, member: Member, up_to: int) -> None:
         unread(member).filter(pk__lte=up_to).update(read_at=timezone.now())
 
 
-def mark_moot(*, news: Phrase, path: str) -> None:
-    """What it asked for has been dealt with, so it no longer counts as unread. The caller holds the lock."""
-    Notification.objects.filter(read_at=None, path=path, message__phrase=news.key).update(read_at=timezone.now())
-
-
-def send_mail(shop: Shop, subject: str) -> None:
-    notification = Notification.objects.select_related("member__user", "member__shop").get(pk=subject)
-    member = notification.member
-    with translation.override(member.language):
-        sentence = render(notification.message)
-    mail = EmailMessage(
-        subject=" ".join(f"{shop.name}: {sentence}".split()),
-        body=f"{sentence}\n\n{settings.PUBLIC_URL}{notification.path}\n",
-        to=[member.user.email],
-        headers={"Content-Language": member.language},
-    )
-    try:
-        mail.send()
-    except SMTPRecipientsRefused as error:
-        # A permanent refusal will not pass, and the page still has the message.
-        if any(code < 500 for code, _ in error.recipients.values()):
-            raise TryLater from error
-    except OSError as error:
-        raise TryLater from error
+def mark_moot(*, path: str, news: Phrase | None = None) -> None:
+    """What was said about a page no longer counts as unread, and is not sent. The caller holds the lock."""
+    about = {"path": path} | ({"message__phrase": news.key} if news else {})
+    Notification.objects.filter(**about, read_at=None).update(read_at=timezone.now())
+    Notification.objects.filter(**about).update(is_moot=True)
+    Post.objects.filter(**about).delete()

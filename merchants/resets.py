@@ -14,7 +14,7 @@ from audit import chain
 from merchants import phrases
 from merchants.accounts import person_at
 from merchants.errors import NotAllowed, NotFound
-from merchants.jobs.scheduling import JobType, Queue, schedule
+from merchants.jobs.scheduling import JobType, Lane, Queue, schedule
 from merchants.links import hash_of, mail_link, new_link
 from merchants.models import Member, Shop, Token, User
 from merchants.models.invitations import PasswordReset
@@ -29,7 +29,7 @@ from merchants.tokens import revoke_tokens
 Source = PasswordReset.Source
 HOST = chain.system("host")
 LASTS = {Source.MAIL: timedelta(hours=1), Source.OWNER: timedelta(hours=24), Source.HOST: timedelta(hours=24)}
-MAIL_RESET = JobType("merchants.resets.mail_reset", Queue.EXECUTOR)
+MAIL_RESET = JobType("merchants.resets.mail_reset", Queue.EXECUTOR, lane=Lane.MAIL)
 
 
 def ask_by_mail(*, email: str) -> None:

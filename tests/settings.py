@@ -19,6 +19,7 @@ for _name in _given:
 ALLOWED_HOSTS = ["testserver", "127.0.0.1", "localhost"]
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 SENDS_MAIL = True
+ALERT_DESTINATIONS = ["none"]
 RATE_LIMIT = 0  # Members' ids come round again in each test, and a process remembers what they have left.
 # Or every test client would begin by reading through all the static files.
 WHITENOISE_AUTOREFRESH = True

@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 
 from babel.lists import format_list
 from django.conf import settings
-from django.core.mail import EmailMessage
 from django.db.models import Count, Model, QuerySet, Sum
 from django.urls import reverse
 from django.utils import timezone, translation
@@ -20,6 +19,7 @@ from approvals.selectors import actions, needing_attention
 from audit.checkpoints import file_name
 from audit.periods import Period
 from audit.selectors import entries
+from merchants.mail import one_line, send_mail
 from merchants.models import Member, Shop
 from merchants.money import Money
 from merchants.text import isolate
@@ -32,7 +32,7 @@ _SOON = timedelta(days=3)
 Row = TypeVar("Row", bound=Model)
 
 
-def letter(owner: Member, *, period: Period, signed: dict[str, Any]) -> EmailMessage:
+def send_letter(owner: Member, *, period: Period, signed: dict[str, Any]) -> bool:
     """In the active language. `period` is what "moved" covers; the rest is as things stand now."""
     shop = owner.shop
     waiting = actions().filter(state__in=states.WAITING).order_by("created_at")
@@ -53,14 +53,9 @@ def letter(owner: Member, *, period: Period, signed: dict[str, Any]) -> EmailMes
     headline = _("{shop}, {day}. Waiting: {waiting}. Disputes to answer: {disputes}.").format(
         shop=shop.name, day=show_day(timezone.localdate()), waiting=waiting.count(), disputes=disputes.count()
     )
-    mail = EmailMessage(
-        subject=" ".join(headline.split()),
-        body="\n\n".join("\n".join([title, "", *lines]) for title, lines in sections.items()) + "\n",
-        to=[owner.user.email],
-        headers={"Content-Language": owner.language, "Auto-Submitted": "auto-generated"},
-    )
-    mail.attach(file_name(signed), json.dumps(signed).encode(), "application/json")
-    return mail
+    parts = (part for title, items in sections.items() for part in ([title], "\n".join(items).split("\n")))
+    checkpoint = (file_name(signed), json.dumps(signed).encode(), "application/json")
+    return send_mail(to=owner.user.email, subject=headline, paragraphs=list(parts), attachments=[checkpoint])
 
 
 def _moved(shop: Shop, period: Period) -> list[str]:
@@ -105,7 +100,7 @@ def _due(shop: Shop, disputes: QuerySet[Dispute]) -> list[str]:
 
 def _action(action: Action) -> str:
     standing = _("{state}. Asked by {name}.").format(
-        state=action.get_state_display(), name=isolate(action.requester.name)
+        state=action.get_state_display(), name=isolate(one_line(action.requester.name))
     )
     return f"- {render(sentence_of(action))}\n  {standing}\n  {settings.PUBLIC_URL}{action.get_absolute_url()}"
 
@@ -123,7 +118,7 @@ def _dispute(dispute: Dispute) -> str:
 def _listed(rows: QuerySet[Row], show: Callable[[Row], str], *, more: str) -> list[str]:
     lines = [show(row) for row in rows[:_MOST_LISTED]]
     rest = rows.count() - len(lines)
-    return [*lines, "- " + _("And {count} more:").format(count=rest) + f" {more}"] if rest > 0 else lines
+    return [*lines, "- " + _("And {count} more:").format(count=rest) + f"\n{more}"] if rest > 0 else lines
 
 
 def _total(sentence: str, rows: QuerySet[Any], *, field: str = "amount_minor") -> str:

@@ -4,32 +4,30 @@ The log itself says which days are done and who has had their mail, so neither a
 """
 
 from datetime import UTC, date, datetime, time, timedelta
-from smtplib import SMTPRecipientsRefused, SMTPResponseException
 
 from django.conf import settings
 from django.utils import timezone, translation
 from django_scopes import scopes_disabled
 
-from approvals.daily.letter import letter
+from approvals.daily.letter import send_letter
 from approvals.daily.nudging import nudge_owners
 from audit import chain
 from audit.checkpoints import checkpoint
 from audit.periods import Period
 from audit.selectors import latest
-from merchants.jobs.scheduling import JobType, Queue, TryLater, schedule
+from merchants.jobs.scheduling import JobType, Lane, Queue, schedule
 from merchants.models import Job, Member, Shop
 from merchants.selectors import owners
 from merchants.tenancy import in_shop
 
 MORNING = time(7)
 EACH_MORNING = JobType("approvals.daily.mornings.each_morning", Queue.DECIDER, in_background=True)
-MAIL_OWNER = JobType("approvals.daily.mornings.mail_owner", Queue.EXECUTOR, in_background=True)
+MAIL_OWNER = JobType("approvals.daily.mornings.mail_owner", Queue.EXECUTOR, in_background=True, lane=Lane.MAIL)
 
 _CLOCK = chain.system("clock")
 _ISSUED = "checkpoint.issued"
 _DAY = timedelta(days=1)
 _LONGEST_WAIT = timedelta(hours=1)  # The shop's zone may change meanwhile.
-_AFTER_A_REFUSAL = timedelta(minutes=30)
 
 
 def resume_mornings() -> None:
@@ -79,18 +77,8 @@ def _issue(shop: Shop, today: date) -> None:
 def _send(owner: Member, *, period: Period, signed: dict[str, dict[str, object]]) -> str:
     """Returns the type of the entry that says how it went."""
     with translation.override(owner.language):
-        mail = letter(owner, period=period, signed=signed)
-    try:
-        mail.send()
-    except SMTPRecipientsRefused as error:
-        if any(code < 500 for code, _ in error.recipients.values()):
-            raise TryLater(retry_after=_AFTER_A_REFUSAL) from error
-        return "checkpoint.bounced"
-    except SMTPResponseException as error:
-        raise TryLater(retry_after=_AFTER_A_REFUSAL) from error
-    except OSError as error:
-        raise TryLater from error
-    return "checkpoint.mailed"
+        was_taken = send_letter(owner, period=period, signed=signed)
+    return "checkpoint.mailed" if was_taken else "checkpoint.bounced"
 
 
 def _morning_of(day: date, shop: Shop) -> datetime:

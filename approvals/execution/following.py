@@ -4,6 +4,7 @@ from django.apps import apps
 from django.urls import reverse
 
 from approvals import phrases
+from approvals.alerts.deadlines import follow_deadline
 from approvals.announcements import tell
 from approvals.balances import balance_of
 from approvals.catalogue import WRITE_TOOLS
@@ -21,7 +22,7 @@ from audit.chain import system
 from audit.selectors import entries
 from merchants.errors import NotAllowed
 from merchants.models import Notification, Shop
-from merchants.notifications import notify
+from merchants.notifications import notify, post_to_chats
 from merchants.roles import Permission
 from merchants.selectors import members_who_can, owners
 from paypal_gateway.dispute_words import reason_in_words
@@ -77,10 +78,12 @@ def _follow_dispute(dispute: Dispute) -> None:
     if dispute.is_open and not Notification.objects.filter(path=path, message__phrase=NEW_DISPUTE.key).exists():
         message = NEW_DISPUTE(amount=dispute.amount, reason=reason_in_words(dispute.reason or "OTHER"))
         notify(members=members_who_can(Permission.READ), message=message, path=path)
+        post_to_chats(message=message, path=path)
         if dispute.capture_id:
             # What an answer needs. Nothing else would bring in tracking that another app added.
             read_soon(connection, Shipment, dispute.capture_id)
             read_soon(connection, Payment, dispute.capture_id)
+    follow_deadline(dispute)
     if not dispute.is_open and dispute.capture_id:
         read_soon(connection, Payment, dispute.capture_id)
     # A refund that passed for an offer's is an outside one after all, if that offer has come to nothing.

@@ -36,7 +36,7 @@ def run(shop_id: str, job_id: int) -> None:
             failures = 0
         except TryLater as fault:
             failures = job.failures + 1
-            longest = _LONGEST_PATIENT_BACKOFF if job.in_background else _LONGEST_BACKOFF
+            longest = _LONGEST_PATIENT_BACKOFF if job.in_background or job.lane else _LONGEST_BACKOFF
             wait = max(_backoff(failures, longest), fault.retry_after)
         except Exception:
             logger.exception("Job %s failed for %s, and will run again.", job.function, job.subject)

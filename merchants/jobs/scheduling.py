@@ -23,6 +23,16 @@ class Queue(StrEnum):
     EXECUTOR = "executor"
 
 
+class Lane(StrEnum):
+    """Messages go to servers that may hang, and must not wait for other work either.
+
+    So they take none of a shop's slots. Each lane runs one job at a time for all shops together, the oldest first.
+    """
+
+    MAIL = "mail"
+    CHAT = "chat"
+
+
 @dataclass(frozen=True)
 class JobType:
     """Names a function of `(shop, subject)` that is safe to run twice, and runs once at a time for each subject.
@@ -34,6 +44,7 @@ class JobType:
     function: str
     queue: Queue
     in_background: bool = False
+    lane: Lane | None = None
 
 
 class TryLater(Exception):
@@ -56,6 +67,7 @@ def schedule(job_type: JobType, *, shop_id: str, subject: str = "", after: timed
                 subject=subject,
                 queue=job_type.queue,
                 in_background=job_type.in_background,
+                lane=job_type.lane or "",
                 due_at=due_at,
             )
         elif job.lease:
@@ -65,6 +77,11 @@ def schedule(job_type: JobType, *, shop_id: str, subject: str = "", after: timed
             Job.objects.filter(pk=job.pk).update(due_at=due_at)
         if not after:
             fill_slots(shop_id=shop_id, queue=job_type.queue)
+
+
+def unschedule(job_type: JobType, *, subject: str) -> None:
+    """Drop a job that has nothing left to do, unless it has been offered already. The caller holds the lock."""
+    Job.objects.filter(function=job_type.function, subject=subject, held_until=None).delete()
 
 
 def scheduled_subjects(job_type: JobType) -> set[str]:
@@ -87,17 +104,34 @@ def offer_due_jobs(queue: str) -> None:
 def fill_slots(*, shop_id: str, queue: str) -> None:
     """Offer a shop's oldest due jobs, until it has half of the queue's workers. The caller holds the lock."""
     now = timezone.now()
-    held = list(Job.objects.filter(queue=queue, held_until__gt=now).values_list("in_background", flat=True))
+    if queue == Queue.EXECUTOR:
+        _fill_lanes(shop_id, queue, now)
+    held = list(Job.objects.filter(queue=queue, lane="", held_until__gt=now).values_list("in_background", flat=True))
     while len(held) < max(1, settings.WORKERS[queue] // 2):
-        due = _due(queue, now).filter(in_background=False) if any(held) else _due(queue, now)
+        due = _due(queue, now).filter(lane="")
+        due = due.filter(in_background=False) if any(held) else due
         # The first slot goes to whatever somebody is waiting for. After that, background work has its turn by age.
         order = ["due_at"] if False in held else ["in_background", "due_at"]
         job = due.order_by(*order).only("in_background").first()
         if job is None:
             return
         held.append(job.in_background)
-        if _due(queue, now).filter(pk=job.pk).update(held_until=now + HOLD, lease=None):
-            async_task("merchants.jobs.running.run", shop_id, job.pk, cluster=queue)
+        _offer(job.pk, shop_id, queue, now)
+
+
+def _fill_lanes(shop_id: str, queue: str, now: datetime) -> None:
+    """When it is another shop's turn, the clock's next tick offers its job, under that shop's lock."""
+    for lane in set(_due(queue, now).exclude(lane="").values_list("lane", flat=True).distinct()):
+        with scopes_disabled():
+            is_busy = Job.objects.filter(queue=queue, lane=lane, held_until__gt=now).exists()
+            oldest = None if is_busy else _due(queue, now).filter(lane=lane).order_by("due_at", "pk").first()
+        if oldest and oldest.shop_id == shop_id:
+            _offer(oldest.pk, shop_id, queue, now)
+
+
+def _offer(job_id: int, shop_id: str, queue: str, now: datetime) -> None:
+    if _due(queue, now).filter(pk=job_id).update(held_until=now + HOLD, lease=None):
+        async_task("merchants.jobs.running.run", shop_id, job_id, cluster=queue)
 
 
 def _due(queue: str, now: datetime) -> QuerySet[Job]:

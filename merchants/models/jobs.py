@@ -10,6 +10,7 @@ class Job(ShopOwned):
     subject = models.CharField(max_length=100, blank=True)
     queue = models.CharField(max_length=16)
     in_background = models.BooleanField()
+    lane = models.CharField(max_length=8, blank=True)
     due_at = models.DateTimeField()
     held_until = models.DateTimeField(
         null=True

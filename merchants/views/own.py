@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from django.views import i18n
 from django.views.decorators.http import require_http_methods, require_POST
 
+from approvals.alerts.news import endings_of
 from merchants.models import Notification, User
 from merchants.notifications import mark_read
 from merchants.pages import ShopRequest, fragments, shop_page
@@ -38,7 +39,9 @@ def notifications(request: ShopRequest) -> HttpResponse:
     newest_first = Notification.objects.filter(member=request.member).order_by("-pk")
     page = Paginator(newest_first, PAGE_SIZE).get_page(request.GET.get("page"))
     newest_unread = next((one for one in page if one.read_at is None), None)
-    return render(request, "merchants/notifications.html", {"page": page, "newest_unread": newest_unread})
+    endings = endings_of(page)
+    context = {"page": page, "rows": [(one, endings.get(one.pk)) for one in page], "newest_unread": newest_unread}
+    return render(request, "merchants/notifications.html", context)
 
 
 def _mark_read(request: ShopRequest) -> HttpResponse:

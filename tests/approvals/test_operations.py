@@ -37,22 +37,22 @@ def test_an_approved_refund_is_paid_once(candles, waiting):
     assert " ".join(events) == "proposed decided pending_approval approved decided queued executing sent succeeded"
 
 
-def test_approvers_are_told_and_the_requester_is_not(candles, waiting, mailoutbox):
+def test_managers_are_told_and_the_requester_is_not(candles, waiting, mailoutbox):
     work()
 
     sentence = f"Waiting for your approval: {waiting['summary']}"
-    assert (candles.manager.news(), candles.owner.news(), candles.clerk.news()) == ([sentence], [sentence], [])
-    assert {mail.to[0] for mail in mailoutbox} == {candles.manager.member.user.email, candles.owner.member.user.email}
+    assert (candles.manager.news(), candles.owner.news(), candles.clerk.news()) == ([sentence], [], [])
+    assert {mail.to[0] for mail in mailoutbox} == {candles.manager.member.user.email}
     assert f"/s/candles/actions/{waiting['id']}" in mailoutbox[0].body
 
 
 def test_a_request_that_someone_has_decided_is_no_longer_unread_for_the_others(candles, waiting):
     other = candles.clerk.refund(candles.sale(), "130.00")
 
-    candles.manager.does("approve", waiting)
+    candles.owner.does("approve", waiting)
 
     with candles.scope():
-        assert [one.path for one in unread(candles.owner.member)] == [f"/s/candles/actions/{other['id']}"]
+        assert [one.path for one in unread(candles.manager.member)] == [f"/s/candles/actions/{other['id']}"]
 
 
 @pytest.mark.parametrize("operation", ["approve", "reject"])

@@ -8,12 +8,27 @@ function showAlert(name) {
   for (const alert of document.querySelectorAll(".alerts > *")) alert.hidden = alert.id !== `alert-${name}`;
 }
 
+let restsUntil = 0;
+
 on("htmx:confirm", (event) => {
   const source = event.detail.elt;
   if (!isPoll(source)) return;
   const watched = source.getAttribute("hx-include");
-  if (document.hidden || (watched && !document.querySelector(watched))) event.preventDefault();
+  // A tab that is out of sight asks only for its counts, which its title shows, and seldom.
+  const isResting = document.hidden && (!source.hasAttribute("data-follows-news") || Date.now() < restsUntil);
+  if (isResting || (watched && !document.querySelector(watched))) event.preventDefault();
+  else if (document.hidden) restsUntil = Date.now() + 30_000;
 });
+
+const plainTitle = document.title;
+
+function countInTitle() {
+  const count = byId(`count-${document.body.dataset.titleCount}`);
+  document.title = count && !count.hidden ? `(${count.textContent}) ${plainTitle}` : plainTitle;
+}
+
+countInTitle();
+on("htmx:afterSettle", countInTitle);
 
 // Signing in again, in another tab, replaces the token that this page was drawn with.
 const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1];
