@@ -12,6 +12,7 @@ from merchants.models import Member, Team
 from merchants.wording import phrase
 from policy.evaluator import Item, Spent, evaluate
 from policy.language import Approvers, CalendarWindow, Decision, Limit, OneOf, Policy, Rule
+from policy.mandates.applying import unnamed_kinds
 from policy.vocabulary import LOOKS_LIKE, PURCHASE, REQUESTER
 
 _NO_MANDATE = phrase("mandate.none", _("This agent has no mandate, so everything that it asks for needs approval."))
@@ -78,11 +79,9 @@ def judge_agent(
 
 
 def _unnamed_kinds(mandate: Policy, items: Sequence[Item]) -> Iterator[Reason]:
-    conditions = (condition for rule in mandate.rules for condition in rule.when if isinstance(condition, OneOf))
-    named = {kind for condition in conditions if condition.fact == LOOKS_LIKE.name for kind in condition.values}
-    for kind, words in RISKY_KINDS.items():
-        if kind not in named and any(item.facts.get(LOOKS_LIKE.name) == kind for item in items):
-            yield reason(LOOKS_LIKE.name, Decision.NEEDS_APPROVAL, _UNNAMED_KIND(kind=words()))
+    for kind in sorted(unnamed_kinds(mandate)):
+        if any(item.facts.get(LOOKS_LIKE.name) == kind for item in items):
+            yield reason(LOOKS_LIKE.name, Decision.NEEDS_APPROVAL, _UNNAMED_KIND(kind=RISKY_KINDS[kind]()))
 
 
 def _team_reasons(member: Member, items: Sequence[Item], spent: Sequence[Spent], now: datetime) -> Iterator[Reason]:

@@ -18,7 +18,7 @@ from merchants.roles import Permission
 @require_http_methods(["GET", "HEAD", "POST"])
 @shop_page(Permission.MANAGE, is_sensitive=True)
 def team(request: ShopRequest, team_id: int | None = None) -> HttpResponse:
-    stored = Team.objects.filter(pk=team_id).first()
+    stored = Team.objects.filter(pk=team_id).first() if team_id else None
     if stored:
         now = {
             "name": stored.name,
