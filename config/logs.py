@@ -16,7 +16,7 @@ class JsonLines(logging.Formatter):
         line = {
             "at": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname,
-            "role": os.environ.get("TILLGUARD_ROLE", "web"),
+            "role": getattr(record, "role", None) or os.environ.get("TILLGUARD_ROLE", "web"),
             "logger": record.name,
             "request_id": request_id.get() or None,
             "message": _message(record),

@@ -1,17 +1,27 @@
+import uuid
+
 from django.db import models
 
 from merchants.tenancy import ShopOwned
 
 
 class Heartbeat(models.Model):
-    """Until when a queue is known to have a working worker, on any host."""
+    """Until when one of a queue's clusters is known to have a working worker."""
 
-    queue = models.CharField(primary_key=True, max_length=16)
+    cluster = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    queue = models.CharField(max_length=16)
+    host = models.CharField(max_length=255)
     good_until = models.DateTimeField()
 
 
+class KeyMark(models.Model):
+    """One row, by which a role knows whether its keys are this installation's."""
+
+    digest = models.CharField(primary_key=True, max_length=64)
+
+
 class FirstRunLink(models.Model):
-    """The link that makes the first owner. There is one at most, and whoever deletes it has used it."""
+    """A link that makes the first owner. Using one ends them all."""
 
     digest = models.CharField(primary_key=True, max_length=64)
 

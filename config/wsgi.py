@@ -3,11 +3,15 @@ from collections.abc import Iterable
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.core.wsgi import get_wsgi_application
+from django.urls import reverse
 
+from config.processes.loading import loading
 from config.startup import prepare_environment
 
 prepare_environment()
-_django = get_wsgi_application()
+with loading():
+    _django = get_wsgi_application()
+    reverse("home")  # Loads every view now, and not in the first request.
 
 from config.hardening.screening import largest_body  # noqa: E402
 

@@ -2,25 +2,27 @@
 
 from collections.abc import Callable, Iterator
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.conf import settings
+from django.core.checks import run_checks
 from django.db import Error, connection
-from django.db.migrations.executor import MigrationExecutor
 
+from config.checks import is_unencrypted
 from config.checkups import in_roles
 from config.checkups.connections import check_connections
 from config.checkups.errands import NoAnswer, ask
 from config.checkups.findings import Finding, Verdict
 from config.health import stopped_queues
+from config.processes import key_marks, schema
+from config.processes.telling import CannotStart
 from merchants.jobs.scheduling import Queue
-from paypal_gateway.webhooks.addresses import is_loopback
 
 PATIENCE = 30  # Seconds.
 _ROLE_OF = {Queue.DECIDER: "web", Queue.PLANNER: "planner", Queue.EXECUTOR: "executor"}
 
 
 def check_everything(*, mail_to: str | None) -> Iterator[Finding]:
+    yield from _system_checks()
     database = _database()
     yield database
     if database.verdict == Verdict.FAIL:
@@ -47,15 +49,26 @@ def check_everything(*, mail_to: str | None) -> Iterator[Finding]:
         yield _unchecked("connections", Queue.EXECUTOR)
 
 
+def _system_checks() -> Iterator[Finding]:
+    """Of this shell's settings, since a role that fails one of the serious kind is not running."""
+    for message in run_checks(include_deployment_checks=True):
+        if (message.id or "").startswith("tillguard."):
+            verdict = Verdict.FAIL if message.is_serious() else Verdict.NOTE
+            yield Finding(verdict, f"settings ({message.id})", message.msg, message.hint or "")
+
+
 def _database() -> Finding:
     try:
-        migrations = MigrationExecutor(connection)
-        missing = migrations.migration_plan(migrations.loader.graph.leaf_nodes())
+        schema.refuse_a_newer_one()
+        if not (missing := schema.count_missing()):
+            key_marks.refuse_foreign_keys()
+    except CannotStart as error:
+        return Finding(Verdict.FAIL, "database", str(error))
     except Error as error:
         return Finding(Verdict.FAIL, "database", f"It cannot be read: {error}.", "Check DATABASE_URL or --data-dir.")
     if missing:
         hint = "`tillguard serve` or `tillguard run web` applies them."
-        return Finding(Verdict.FAIL, "database", f"Migrations not applied: {len(missing)}.", hint)
+        return Finding(Verdict.FAIL, "database", f"Migrations not applied: {missing}.", hint)
     return Finding(Verdict.OK, "database", f"{connection.display_name}, with every migration applied.")
 
 
@@ -84,11 +97,7 @@ def _settings(outlooks: dict[Queue, in_roles.Outlook]) -> Finding:
         says = f"The roles disagree on {', '.join(differing)}."
         return Finding(Verdict.FAIL, "settings", says, "Give every role the same value.")
     url = str(first["TILLGUARD_PUBLIC_URL"])
-    parts = urlsplit(url)
-    if parts.scheme not in {"http", "https"} or not parts.hostname or parts.path:
-        hint = "Set TILLGUARD_PUBLIC_URL as in https://till.example.com, with no path."
-        return Finding(Verdict.FAIL, "settings", f"{url} cannot be the public address.", hint)
-    if parts.scheme == "http" and not is_loopback(parts.hostname):
+    if is_unencrypted(url):
         hint = "Put an HTTPS proxy in front, and set TILLGUARD_PUBLIC_URL."
         return Finding(Verdict.FAIL, "settings", f"Passwords and secrets reach {url} unencrypted.", hint)
     if first["TILLGUARD_DEMO"]:

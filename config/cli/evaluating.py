@@ -10,7 +10,7 @@ import click
 
 from config.evaluation import suite
 from config.evaluation.scenario import BadScenario, Language
-from config.processes.launching import CannotStart
+from config.processes.telling import CannotStart
 
 
 class _CannotRun(click.ClickException):

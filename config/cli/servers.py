@@ -1,5 +1,7 @@
 """The commands that run until they are stopped."""
 
+import logging
+import sys
 from collections.abc import Collection
 from typing import Any
 
@@ -7,8 +9,9 @@ import click
 
 from config.cli.options import data_dir
 from config.keys import ROLE_KEYS
-from config.processes.launching import CannotStart, launch
+from config.processes.launching import Refused, launch
 from config.processes.programs import LOOPBACK, Options
+from config.processes.telling import CannotStart, tell
 
 _PORT = click.IntRange(1, 65535)
 _host = click.option(
@@ -19,6 +22,7 @@ _simulator_port = click.option("--simulator-port", type=_PORT, default=8001, sho
 
 
 @click.command()
+@_host
 @_port
 @_simulator_port
 @data_dir
@@ -44,12 +48,15 @@ def serve(**options: Any) -> None:
 @_simulator_port
 @data_dir
 def run(role: str, **options: Any) -> None:
-    """Run one role."""
-    _launch([role], Options(**options))
+    """Run one role. The simulator listens on --host too, so keep it to a private network."""
+    _launch([role], Options(simulator_host=options["host"] if role == "simulator" else LOOPBACK, **options))
 
 
 def _launch(roles: Collection[str], options: Options) -> None:
     try:
         launch(roles, options)
     except CannotStart as error:
-        raise click.ClickException(str(error)) from None
+        tell(str(error), level=logging.ERROR, role="supervisor")
+        sys.exit(1)
+    except Refused:
+        sys.exit(1)

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from config.model_settings import BadSetting
 from config.processes import supervisor
-from config.processes.launching import CannotStart
 from config.processes.programs import LOOPBACK, Options, programs_of
+from config.processes.telling import CannotStart
 from config.startup import start_django
 
 _START_SECONDS = 60

@@ -1,5 +1,6 @@
 """The supervisor's children. Each imports only what it needs, to start quickly and stay small."""
 
+import logging
 import os
 import signal
 import sys
@@ -7,8 +8,10 @@ import threading
 import time
 from collections.abc import Callable
 
+from config.processes.loading import loading
 from config.processes.programs import WEB_THREADS
 from config.processes.supervisor import DRAIN_SECONDS
+from config.processes.telling import REFUSED, CannotStart, tell
 from config.startup import start_django
 
 
@@ -31,24 +34,36 @@ def web(host: str, port: str) -> None:
 
 
 def cluster(queue: str) -> None:
-    start_django()
-    from config.processes.cluster import run_cluster
+    with loading():
+        _start_django()
+        from config.processes.cluster import prepare_cluster, run_cluster
 
+        prepare_cluster(queue)
     run_cluster(queue)
 
 
-def simulator(port: str, store: str) -> None:
+def simulator(host: str, port: str, store: str) -> None:
     from paypal_gateway.simulator.__main__ import main
 
-    sys.argv[1:] = ["--port", port, "--store", store]
+    sys.argv[1:] = ["--host", host, "--port", port, "--store", store]
     main()
 
 
-def prepare(simulator_url: str) -> None:
-    start_django()
-    from config.processes.preparing import prepare_database
+def prepare(simulator_url: str, company: str) -> None:
+    with loading():
+        _start_django()
+        from config.processes.preparing import prepare_database
 
-    prepare_database(simulator_url=simulator_url)
+    prepare_database(simulator_url=simulator_url, is_one_of_several=company == "apart")
+
+
+def _start_django() -> None:
+    from django.core.exceptions import ImproperlyConfigured
+
+    try:
+        start_django()
+    except (ImproperlyConfigured, ValueError) as error:
+        raise CannotStart(f"A setting cannot be read: {error}. Check the environment's variables.") from None
 
 
 def _follow_the_supervisor() -> None:
@@ -63,4 +78,8 @@ if __name__ == "__main__":
     threading.Thread(target=_follow_the_supervisor, daemon=True).start()
     name, *arguments = sys.argv[1:]
     programs: list[Callable[..., None]] = [web, cluster, simulator, prepare]
-    next(program for program in programs if program.__name__ == name)(*arguments)
+    try:
+        next(program for program in programs if program.__name__ == name)(*arguments)
+    except CannotStart as refusal:
+        tell(str(refusal), level=logging.ERROR)
+        sys.exit(REFUSED)

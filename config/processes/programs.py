@@ -23,12 +23,13 @@ class Options:
     data_dir: Path
     host: str = LOOPBACK
     port: int = 8000
+    simulator_host: str = LOOPBACK
     simulator_port: int = 8001
     demo: bool = False
 
     @property
     def local_host(self) -> str:
-        return {"0.0.0.0": LOOPBACK, "::": "::1"}.get(self.host, self.host)  # noqa: S104
+        return _local(self.host)
 
     @property
     def url(self) -> str:
@@ -37,7 +38,7 @@ class Options:
 
     @property
     def simulator_url(self) -> str:
-        return f"http://{LOOPBACK}:{self.simulator_port}"
+        return f"http://{_local(self.simulator_host)}:{self.simulator_port}"
 
     def environment(self, role: str) -> dict[str, str]:
         given = {
@@ -81,10 +82,15 @@ def programs_of(role: str, options: Options, *, scratch: Path) -> list[Program]:
         )
         return [web, cluster("decider")]
     if role == "simulator":
-        is_well = partial(answers, LOOPBACK, options.simulator_port, "/_sim/health")
-        arguments = command(role, options.simulator_port, options.data_dir / "simulator.sqlite3")
+        is_well = partial(answers, _local(options.simulator_host), options.simulator_port, "/_sim/health")
+        store = options.data_dir / "simulator.sqlite3"
+        arguments = command(role, options.simulator_host, options.simulator_port, store)
         return [Program(name=role, command=arguments, environment=environment, is_well=is_well)]
     return [cluster(role)]
+
+
+def _local(host: str) -> str:
+    return {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)  # noqa: S104
 
 
 def last_pulse(path: Path) -> float:

@@ -6,13 +6,13 @@ Each program has its own process group, because killing only a cluster's parent 
 import os
 import signal
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from config.processes.programs import Program
+from config.processes.telling import REFUSED, tell
 
 DRAIN_SECONDS = 25
 _HUNG_AFTER_SECONDS = 12
@@ -34,9 +34,12 @@ def kill_group(process: "subprocess.Popen[bytes]") -> None:
 
 
 class Keeper(threading.Thread):
-    def __init__(self, program: Program) -> None:
+    """Sets `refused` and gives up when its program says that it must not run."""
+
+    def __init__(self, program: Program, refused: threading.Event) -> None:
         super().__init__(name=program.name)
         self.program = program
+        self.refused = refused
         self.stopping = threading.Event()
 
     def run(self) -> None:
@@ -45,8 +48,12 @@ class Keeper(threading.Thread):
             started = time.monotonic()
             process = spawn(self.program.command, self.program.environment)
             try:
-                if trouble := self._watch(process):
-                    print(f"The {self.name} process {trouble}. Starting it again.", file=sys.stderr, flush=True)
+                trouble = self._watch(process)
+                if process.returncode == REFUSED:
+                    self.refused.set()
+                    return
+                if trouble:
+                    tell(f"The {self.name} process {trouble}. Starting it again.", role="supervisor")
                 else:
                     _drain(process)
             finally:
@@ -73,8 +80,8 @@ def _drain(process: "subprocess.Popen[bytes]") -> None:
         process.wait(DRAIN_SECONDS)
 
 
-def start(programs: Iterable[Program]) -> list[Keeper]:
-    keepers = [Keeper(program) for program in programs]
+def start(programs: Iterable[Program], *, refused: threading.Event) -> list[Keeper]:
+    keepers = [Keeper(program, refused) for program in programs]
     for keeper in keepers:
         keeper.start()
     return keepers

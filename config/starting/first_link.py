@@ -28,10 +28,12 @@ def awaits_first_owner() -> bool:
 
 
 @transaction.atomic
-def renew() -> str | None:
-    """Ends the last link. A new one, unless there is an owner."""
-    FirstRunLink.objects.all().delete()
-    if settings.DEMO or has_an_owner():
+def renew(*, keep_others: bool = False) -> str | None:
+    """A new link, unless there is an owner. `keep_others` is for a web process that may be one of several."""
+    is_needed = not settings.DEMO and not has_an_owner()
+    if not (is_needed and keep_others):
+        FirstRunLink.objects.all().delete()
+    if not is_needed:
         return None
     secret = secrets.token_urlsafe(32)
     FirstRunLink.objects.create(digest=digest_of(secret))
@@ -47,7 +49,8 @@ def is_good(digest: str) -> bool:
 
 
 def use_up(digest: str) -> None:
-    """Call it in the transaction that makes the owner. Of two that race, one deletes the row."""
-    deleted, _by_model = FirstRunLink.objects.filter(digest=digest).delete()
-    if not deleted or has_an_owner():
+    """Call it in the transaction that makes the owner. Of two that race, one finds the rows gone."""
+    digests = FirstRunLink.objects.select_for_update().order_by("digest").values_list("digest", flat=True)
+    if digest not in list(digests) or has_an_owner():
         raise NotFound("link_used", _("This link no longer works"))
+    FirstRunLink.objects.all().delete()

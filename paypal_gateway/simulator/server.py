@@ -15,23 +15,24 @@ from .request_log import RequestLog
 from .routing import Router
 from .signing import Signer
 from .store import Store
-from .transport import Listener
+from .transport import HOST, Listener
 
 
 class Simulator:
-    """Serves on 127.0.0.1, in threads, for the length of a `with` block. Port 0 takes any free port."""
+    """Serves in threads, for the length of a `with` block. Port 0 takes any free port."""
 
     url: str
 
-    def __init__(self, *, store: Path, port: int = 0) -> None:
+    def __init__(self, *, store: Path, port: int = 0, host: str = HOST) -> None:
         self._path = store
         self._port = port
+        self._host = host
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
             stopping = threading.Event()
             store = stack.enter_context(closing(Store(self._path)))
-            listener = stack.enter_context(closing(Listener(self._port)))
+            listener = stack.enter_context(closing(Listener(self._port, self._host)))
             router = Router([*api.ROUTES, *controls.ROUTES])
             world = World(
                 url=listener.url,

@@ -1,4 +1,4 @@
-"""A threaded HTTP/1.1 server on loopback that can also hang up, or stop half-way through an answer."""
+"""A threaded HTTP/1.1 server that can also hang up, or stop half-way through an answer."""
 
 import socket
 import threading
@@ -26,10 +26,11 @@ class Listener(ThreadingTCPServer):
     request_queue_size = 1024
     application: Application
 
-    def __init__(self, port: int) -> None:
-        super().__init__((HOST, port), _Connection)
+    def __init__(self, port: int, host: str = HOST) -> None:
+        super().__init__((host, port), _Connection)
+        self._host = HOST if host == "0.0.0.0" else host  # noqa: S104
         self.port: int = self.socket.getsockname()[1]
-        self.url = f"http://{HOST}:{self.port}"
+        self.url = f"http://{self._host}:{self.port}"
         self._closing = False
         self._clients: set[socket.socket] = set()
         self._acceptor = threading.Thread(target=self._accept, name="simulator", daemon=True)
@@ -42,7 +43,7 @@ class Listener(ThreadingTCPServer):
         self._closing = True
         if self._acceptor.is_alive():
             # A connection wakes the acceptor at once; serve_forever() would only notice at its next poll.
-            socket.create_connection((HOST, self.port), timeout=5).close()
+            socket.create_connection((self._host, self.port), timeout=5).close()
             self._acceptor.join()
         self.server_close()
         for client in self._clients.copy():

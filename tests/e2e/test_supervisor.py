@@ -1,5 +1,6 @@
 """The processes behind `tillguard demo`, `serve` and `run`."""
 
+import json
 import socket
 import stat
 
@@ -187,4 +188,4 @@ def test_a_bad_setting_of_the_model_is_named(installation, monkeypatch):
     monkeypatch.setitem(installation.environment, "TILLGUARD_LLM_TIMEOUT", "soon")
 
     assert installation.launch("demo").wait(60) == 1
-    assert installation.output.strip() == "Error: TILLGUARD_LLM_TIMEOUT must be a whole number, 1 or more."
+    assert json.loads(installation.output)["message"] == "TILLGUARD_LLM_TIMEOUT must be a whole number, 1 or more."

@@ -13,6 +13,7 @@ NOT_A_SHOPS_ROWS = {
     "User",
     "Shop",
     "Heartbeat",
+    "KeyMark",
     "Tally",
     "PasswordReset",
     "EndpointState",
