@@ -42,6 +42,12 @@ class PersonalText(models.Model):
     text = models.TextField()
 
 
+class RetiredKey(models.Model):
+    """A key that was rotated out, or its public half. Nothing starts with one."""
+
+    digest = models.CharField(primary_key=True, max_length=64)
+
+
 class Verification(models.Model):
     """The latest walk along a shop's stored chain, which goes a stretch at a time."""
 

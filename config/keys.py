@@ -4,7 +4,7 @@ import os
 import secrets
 import shutil
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from nacl.public import PrivateKey
@@ -12,9 +12,9 @@ from nacl.public import PrivateKey
 from audit.format import public_key_of
 
 ROLE_KEYS = {
-    "web": ("secret", "grant", "checkpoint", "seal_public"),
-    "planner": ("secret",),
-    "executor": ("secret", "grant_public", "seal"),
+    "web": ("secret", "digest", "grant", "checkpoint", "seal_public"),
+    "planner": ("secret", "digest"),
+    "executor": ("secret", "digest", "grant_public", "seal"),
     "simulator": (),
 }
 # Secrets that the host supplies, and the one role that needs each.
@@ -25,6 +25,11 @@ _HOST_SECRETS = {
     "TILLGUARD_METRICS_TOKEN": "web",
     "TILLGUARD_DEMO_PASSCODE": "web",
 }
+_PUBLIC_HALVES: dict[str, Callable[[bytes], bytes]] = {
+    "grant": public_key_of,
+    "seal": lambda key: bytes(PrivateKey(key).public_key),
+}
+PRIVATE = ("secret", "digest", "grant", "checkpoint", "seal")
 _NAMES = {name for names in ROLE_KEYS.values() for name in names}
 
 
@@ -37,11 +42,11 @@ def variable(name: str) -> str:
 
 
 def generate() -> dict[str, bytes]:
-    keys = {name: secrets.token_bytes(32) for name in ("secret", "grant", "checkpoint", "seal")}
-    return keys | {
-        "grant_public": public_key_of(keys["grant"]),
-        "seal_public": bytes(PrivateKey(keys["seal"]).public_key),
-    }
+    return with_public_halves({name: secrets.token_bytes(32) for name in PRIVATE})
+
+
+def with_public_halves(keys: Mapping[str, bytes]) -> dict[str, bytes]:
+    return {f"{name}_public": half(keys[name]) for name, half in _PUBLIC_HALVES.items() if name in keys} | dict(keys)
 
 
 def ensure(data_dir: Path) -> None:
@@ -62,7 +67,15 @@ def ensure(data_dir: Path) -> None:
 
 
 def load(role: str, data_dir: Path) -> dict[str, bytes]:
-    return {name: _read(name, data_dir / "keys" / name) for name in ROLE_KEYS[role]}
+    return read(ROLE_KEYS[role], data_dir)
+
+
+def read(names: Iterable[str], data_dir: Path) -> dict[str, bytes]:
+    return {name: _read(name, data_dir / "keys" / name) for name in names}
+
+
+def is_from_environment(name: str) -> bool:
+    return bool(os.environ.get(variable(name)))
 
 
 def environment_for(role: str, environment: Mapping[str, str]) -> dict[str, str]:

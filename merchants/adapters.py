@@ -60,5 +60,11 @@ class SignInCodeForm(AuthenticateForm):  # type: ignore[misc]
             raise
 
 
-def _box() -> SecretBox:
-    return SecretBox(salted_hmac("second-factor", "key", algorithm="sha256").digest())
+def encrypted_anew(text: str, *, old_secret: str, new_secret: str) -> str:
+    """For a change of Django's secret key."""
+    plain = _box(old_secret).decrypt(text.encode(), encoder=Base64Encoder)
+    return _box(new_secret).encrypt(plain, encoder=Base64Encoder).decode()
+
+
+def _box(secret: str | None = None) -> SecretBox:
+    return SecretBox(salted_hmac("second-factor", "key", secret=secret, algorithm="sha256").digest())

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, Any
 
-from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
 from approvals import phrases
@@ -15,6 +14,7 @@ from approvals.catalogue.base import Assessment, Check, Line, Outcome, ReadTool,
 from approvals.catalogue.references import made_by, makers_of
 from approvals.models import Action
 from approvals.states import State
+from merchants.digests import stable_digest
 from merchants.money import Money
 from merchants.wording import Message, phrase
 from paypal_gateway import mirror, reads, wire, writes
@@ -190,7 +190,7 @@ def refund_facts(
         "refunded_share": vocabulary.share_of(running_total, payment.amount),
         "customer_refunds": customer_refunds,
         # A keyed digest, so that movements hold no address. Buyers whom PayPal does not name share one allowance.
-        "customer": salted_hmac("customer", payment.payer_email.casefold(), algorithm="sha256").hexdigest(),
+        "customer": stable_digest("customer", payment.payer_email.casefold()),
     }
 
 

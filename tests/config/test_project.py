@@ -23,4 +23,4 @@ def test_a_role_reads_only_its_own_key_files(tmp_path):
     keys.ensure(tmp_path)
 
     assert keys.load("executor", tmp_path) == made
-    assert set(made) == {"secret", "grant_public", "seal"}
+    assert set(made) == {"secret", "digest", "grant_public", "seal"}

@@ -6,7 +6,6 @@ from typing import Annotated, Any
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
 from approvals.catalogue.arguments import Address, Day, HyphenatedId, MoneyArguments, OneLine, WriteArguments, personal
@@ -15,6 +14,7 @@ from approvals.catalogue.invoices.reading import invoice_document
 from approvals.catalogue.records import ChangingTool, MakingTool, RecordTool
 from approvals.models import Action
 from approvals.states import State
+from merchants.digests import stable_digest
 from merchants.models import Notification
 from merchants.notifications import notify
 from merchants.wording import Message, phrase
@@ -184,7 +184,7 @@ class CancelSentInvoice(_Notice):
 def _terms_of(invoice: Invoice) -> frozenset[str]:
     """An invoice can be edited in PayPal after it was approved here. A keyed digest, since this reaches the log."""
     terms = repr((str(invoice.amount), invoice.recipient, invoice.description, str(invoice.due_date)))
-    return frozenset({f"invoice:{salted_hmac('invoice', terms, algorithm='sha256').hexdigest()}"})
+    return frozenset({f"invoice:{stable_digest('invoice', terms)}"})
 
 
 def _tell_requesters(invoice: Invoice, news: Message) -> None:

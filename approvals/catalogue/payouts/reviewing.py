@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 
 from approvals import states
 from approvals.catalogue.base import Line
@@ -18,6 +17,7 @@ from approvals.catalogue.payouts.history import Earlier, History
 from approvals.catalogue.payouts.spelling import invoice_key, is_same_invoice, mailbox, without_gaps
 from approvals.models import Action
 from approvals.states import State
+from merchants.digests import stable_digest
 from merchants.models import Payee
 from merchants.money import Money
 from merchants.text import fold
@@ -44,15 +44,15 @@ def review(connection: Connection, arguments: PayoutArguments, *, action: Action
     return [batch.review(position) for position in range(len(arguments.items))]
 
 
-def _digest(text: str) -> str:
+def payee_digest(text: str) -> str:
     """Keyed, so that the facts and the log hold no address."""
-    return salted_hmac("payee", text, algorithm="sha256").hexdigest()[:32]
+    return stable_digest("payee", text)[:32]
 
 
 def listing_mark(address: str, payee: Payee | None) -> str:
     """For `Assessment.seen`. It changes with anything that the list says of the address."""
     listing = (payee.pk, payee.name, payee.category, payee.merchant_category_code) if payee else None
-    return f"payee:{_digest(repr((address, listing)))}"
+    return f"payee:{payee_digest(repr((address, listing)))}"
 
 
 def recent_buyers(connection: Connection) -> set[str]:
@@ -101,7 +101,7 @@ class _Batch:
 
         paid = self.history.total_today(identity, amount.currency)
         facts: dict[str, Value] = {
-            "payee": _digest(identity),
+            "payee": payee_digest(identity),
             "payee_listed": payee is not None,
             "has_invoice_ref": bool(key),
             "running_total": paid + Money(self.totals[identity], amount.currency),
