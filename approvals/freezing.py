@@ -2,16 +2,19 @@
 
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from approvals import phrases, queue_phrases
 from approvals.catalogue import is_readable, moves_money_out
 from approvals.decisions.deciding import expiry
 from approvals.execution.settling import hold
+from approvals.recovery.gaps import open_restore
 from approvals.selectors import every_action
 from approvals.states import State
 from approvals.transitions import move
 from audit import chain
 from audit.chain import Actor, Personal
+from merchants.errors import Conflict
 from merchants.models import Member, Shop
 from merchants.notifications import notify
 from merchants.roles import Permission
@@ -44,6 +47,9 @@ def set_frozen(*, shop_id: str, frozen: bool, actor: Actor, reason: str = "") ->
 def _set_as(member: Member, *, needs: Permission, frozen: bool, reason: str) -> None:
     with logging_refusals(member, operation="freeze" if frozen else "lift_freeze"), chain.locked(member.shop_id):
         Member.objects.select_related("user").get(pk=member.pk).require(needs)
+        if not frozen and open_restore():
+            problem = _("The shop was restored from a backup. An owner lifts this freeze on the restore's page.")
+            raise Conflict("restore_not_reviewed", problem)
         set_frozen(shop_id=member.shop_id, frozen=frozen, actor=member.actor, reason=reason)
 
 

@@ -2,6 +2,7 @@
 
 from django.utils.translation import gettext_lazy as _
 
+from approvals.recovery import phrases  # noqa: F401 (Every process must know those too.)
 from merchants.wording import phrase
 
 HAS_A_QUESTION = phrase("news.question", _("An approver has a question for you: {action}"))

@@ -11,6 +11,7 @@ from approvals.decisions.judging import Judgement, compiled, judge
 from approvals.decisions.spending import replace_movements, stored_items
 from approvals.models import Action, Provenance, Ruling, Signoff
 from approvals.people import standing_approvers
+from approvals.recovery.gaps import awaits_review, in_doubt_since
 from approvals.selectors import fresh
 from approvals.states import State
 from approvals.terms import sign_grant
@@ -67,7 +68,12 @@ def decide_checked(shop: Shop, subject: str) -> None:
     """The job that follows a look-up, or an opinion that was waited for."""
     with chain.locked(shop.pk):
         action = fresh(subject)
-        if action.state == State.CHECKING and not expire_if_due(action):
+        if action.state != State.CHECKING or expire_if_due(action):
+            return
+        if awaits_review(action):
+            # The freeze would deny it, though PayPal may have paid it.
+            schedule(jobs.DECIDE, shop_id=shop.pk, subject=subject, after=timedelta(minutes=1))
+        else:
             decide(action)
 
 
@@ -153,7 +159,8 @@ def _next_state(action: Action, *, approvals: int, released: bool) -> State:
         return State.AWAITING_CONFIRMATION
     if approvals < action.approvals_needed:
         return State.PENDING_APPROVAL
-    if any(compiled(version).manual_release for version in action.versions) and not released:
+    is_by_hand = any(compiled(version).manual_release for version in action.versions)
+    if not released and (is_by_hand or in_doubt_since(action)):
         return State.AWAITING_RELEASE
     return State.QUEUED
 

@@ -13,6 +13,7 @@ from approvals.decisions.habits import unusual_about
 from approvals.decisions.mandates import Finding, judge_agent, team_policy
 from approvals.decisions.spending import items_of, spent_since
 from approvals.models import Action, Channel, Provenance, Reason
+from approvals.recovery.matching import GAP, held_against_gaps
 from approvals.terms import has_ended, hash_terms
 from merchants.wording import Message
 from policy.compiler import compile_policy
@@ -22,6 +23,8 @@ from policy.models import PolicyVersion
 from policy.services import active_mandate
 
 logger = logging.getLogger(__name__)
+
+_AN_OWNER = Approvers(role="owner")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,6 +75,8 @@ def judge(action: Action, *, version: PolicyVersion, now: datetime) -> Judgement
     tool, arguments = declared(action)
     effect = tool.effect(arguments)
     assessment = tool.assess(action, arguments)
+    if tool.spends(arguments):
+        assessment = held_against_gaps(action, assessment)
     checks = [
         intact,
         Check("requester", action.requester.can(tool.permission), phrases.REQUESTER_GONE()),
@@ -107,9 +112,10 @@ def _by_the_rules(action: Action, judgement: Judgement, policy: Policy, *, is_ag
     spent = [one for one in spent if one.request not in replaced]
     verdict = evaluate(policy, items, spent=spent, now=now, zone=zone, unusual=bool(unusual))
     finding = judge_agent(action.requester, mandate, items, spent=spent, now=now) if is_agents else Finding()
+    may_be_a_repeat = any(check.code == GAP for check in judgement.checks)
     return replace(
         judgement,
         of_the_policy=list(explain(verdict, items, unusual=unusual)),
         of_the_mandate=finding.reasons,
-        approvers=verdict.approvers.and_also(finding.approvers),
+        approvers=verdict.approvers.and_also(finding.approvers).and_also(_AN_OWNER if may_be_a_repeat else Approvers()),
     )

@@ -6,6 +6,8 @@ from approvals.catalogue import WRITE_TOOLS, moves_money_out
 from approvals.catalogue.base import LocalTool
 from approvals.models import Action, Channel
 from approvals.people import approvals_given, askers_of, standing_approvers, voice_counts, voice_of
+from approvals.recovery.gaps import awaits_review
+from approvals.recovery.matching import needs_an_owner
 from approvals.states import State
 from merchants.errors import Conflict, NotAllowed
 from merchants.models import Member
@@ -69,6 +71,8 @@ def not_stopped(action: Action, member: Member) -> None:
         raise Conflict("agent_paused", _("The agent that asked is paused. An owner can resume it."))
     if action.shop.is_frozen and moves_money_out(action):
         raise Conflict("frozen", _("The shop is frozen, so no money may leave. An owner can lift the freeze."))
+    if awaits_review(action):
+        raise Conflict("frozen", _("This comes from a backup, and waits until an owner has reviewed the restore."))
 
 
 def not_yet_approved(action: Action, member: Member) -> None:
@@ -88,6 +92,8 @@ def may_be_resent(action: Action, member: Member) -> None:
         raise Conflict("wrong_state", _("PayPal has a record of this, so it must not be sent again."))
     if not action.waits_for_a_person:
         raise Conflict("wrong_state", _("This is being tried again already."))
+    if member.role != Role.OWNER and needs_an_owner(action):
+        raise Conflict("restored", _("A restore may have lost a payment like this one, so only an owner can send it."))
 
 
 def is_at_paypal(action: Action, member: Member) -> None:

@@ -1,6 +1,6 @@
 """An action's movements as the policy's items, and back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -11,6 +11,7 @@ from approvals import states
 from approvals.catalogue import WRITE_TOOLS
 from approvals.catalogue.base import Line
 from approvals.models import Action, Movement, Ruling
+from approvals.recovery.counting import spent_in_gaps
 from approvals.states import State
 from approvals.transitions import movement_state
 from merchants.models import Member
@@ -54,7 +55,16 @@ def spent_since(start: datetime, *, environment: str, leaving_out: Action | None
     return [
         Spent(amount=row.amount, facts=_read_facts(row.facts, row.asker), request=str(row.action_id), at=row.sent_at)
         for row in movements.exclude(action=leaving_out).annotate(asker=F("action__requester__user__email"))
-    ] + _without_amounts(start, environment, leaving_out)
+    ] + [*_without_amounts(start, environment, leaving_out), *_lost_by_a_restore(start, environment, leaving_out)]
+
+
+def _lost_by_a_restore(start: datetime, environment: str, asking: Action | None) -> Iterator[Spent]:
+    """What no agent is known for could be any person's, so it counts as that of whichever person is asking."""
+    person = asking.requester if asking and not asking.requester.is_agent else None
+    for outflow, facts, agent in spent_in_gaps(start, environment=environment):
+        asker = agent or person
+        asked = asking_facts(asker, outflow.at) if asker else {}
+        yield Spent(amount=outflow.amount, facts={**facts, **asked}, request=outflow.paypal_id, at=outflow.at)
 
 
 def _without_amounts(start: datetime, environment: str, leaving_out: Action | None) -> list[Spent]:

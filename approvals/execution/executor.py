@@ -19,6 +19,7 @@ from approvals.decisions.explaining import reason
 from approvals.execution import applying, gate, sending
 from approvals.execution.settling import EXECUTOR, adopt, hold, read_back
 from approvals.models import Action, Dispatch
+from approvals.recovery.matching import perhaps_sent_since
 from approvals.selectors import fresh
 from approvals.states import State
 from approvals.transitions import Overtaken, amend, log, move, withdraw_approvals
@@ -90,9 +91,13 @@ def _send_first(action: Action) -> None:
         return
     with chain.locked(action.shop_id):
         action = _unmoved(action)
-        dispatch = sending.freeze(action) if not _is_stopped(action) and _is_claimed_unchanged(action) else None
-    if dispatch:
-        sending.send(paypal, action, dispatch)
+        if _is_stopped(action) or not _is_claimed_unchanged(action):
+            return
+        if since := perhaps_sent_since(action):
+            sending.presume_sent(action, since=since)
+            return
+        dispatch = sending.freeze(action)
+    sending.send(paypal, action, dispatch)
 
 
 def _is_stopped(action: Action) -> bool:

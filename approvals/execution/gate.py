@@ -82,9 +82,9 @@ def holds_for_a_person(action: Action) -> bool:
     return any(compiled(version).hold_when_uncertain for version in (*action.versions, active_version()))
 
 
-def seal(action: Action, request: dict[str, Any]) -> str:
+def seal(action: Action, request: dict[str, Any], *, seal_key: bytes | None = None) -> str:
     """Binds a frozen request to its terms under the executor's own key, so that an edit between sends shows."""
-    key = keyed_digest("frozen requests", key=settings.KEYS["seal"].hex())
+    key = keyed_digest("frozen requests", key=(seal_key or settings.KEYS["seal"]).hex())
     return keyed_digest(canonical([action.terms_hash, request]).decode(), key=key)
 
 

@@ -2,7 +2,7 @@
 
 from copy import copy
 from dataclasses import asdict
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db.models import F
@@ -12,8 +12,9 @@ from approvals import phrases
 from approvals.catalogue import declared
 from approvals.decisions.deciding import expiry
 from approvals.execution import gate
-from approvals.execution.settling import EXECUTOR, adopt
+from approvals.execution.settling import EXECUTOR, adopt, hold
 from approvals.models import Action, Dispatch, Movement
+from approvals.recovery.phrases import MAY_BE_DONE
 from approvals.states import State
 from approvals.transitions import log, move, set_movements
 from audit import chain
@@ -26,18 +27,19 @@ _EAGER_FOR, _PATIENT_RETRY = timedelta(minutes=10), timedelta(minutes=2)
 
 def freeze(action: Action) -> Dispatch:
     """Once this commits, the action counts as sent, whatever becomes of the worker."""
-    tool, arguments = declared(action)
-    request = asdict(tool.request(action, arguments))
-    dispatch = Dispatch.objects.create(
-        shop_id=action.shop_id,
-        action=action,
-        request=request,
-        seal=gate.seal(action, request),
-        first_sent_at=timezone.now(),
-    )
+    dispatch = _frozen(action, first_sent_at=timezone.now())
     set_movements(action, Movement.State.SENT)
     _log_send(action, dispatch)
     return dispatch
+
+
+def presume_sent(action: Action, *, since: datetime) -> None:
+    """For one that a restore may have lost a send of. From here it is read, and replayed only while its key holds."""
+    dispatch = _frozen(action, first_sent_at=since)
+    notice = {"code": "restored", "message": MAY_BE_DONE()}
+    move(action, State.UNCERTAIN, actor=EXECUTOR, notice=notice)
+    if gate.stop_for_time(dispatch):
+        hold(action, notice=notice)
 
 
 def count_replay(action: Action, dispatch: Dispatch) -> None:
@@ -77,6 +79,15 @@ def notice_of(error: PayPalError) -> dict[str, Any]:
 
 def details_of(error: PayPalError) -> dict[str, Any]:
     return {"paypal": {"status": error.status, "issue": error.issue, "debug_id": error.debug_id}}
+
+
+def _frozen(action: Action, *, first_sent_at: datetime) -> Dispatch:
+    tool, arguments = declared(action)
+    request = asdict(tool.request(action, arguments))
+    seal = gate.seal(action, request)
+    return Dispatch.objects.create(
+        shop_id=action.shop_id, action=action, request=request, seal=seal, first_sent_at=first_sent_at
+    )
 
 
 def _record_error(action: Action, dispatch: Dispatch, error: PayPalError) -> None:

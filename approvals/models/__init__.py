@@ -1,4 +1,4 @@
-from approvals.models import purchases, queue
+from approvals.models import purchases, queue, recovery
 from approvals.models.actions import Action, Channel, Dispatch, Movement, Provenance, Reason, Ruling, Signoff
 from approvals.models.uploads import Upload
 
@@ -14,4 +14,5 @@ __all__ = [
     "Upload",
     "purchases",
     "queue",
+    "recovery",
 ]

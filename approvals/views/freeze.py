@@ -10,6 +10,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from approvals import freezing
 from approvals.presenters.history import events_of
 from approvals.presenters.inboxes import INBOXES
+from approvals.recovery.gaps import open_restore
 from audit.selectors import entries
 from merchants.pages import ShopRequest, shop_page
 from merchants.roles import Permission
@@ -24,6 +25,7 @@ def freeze(request: ShopRequest) -> HttpResponse:
     context = {
         "events": events_of(entries(request.shop.pk).filter(type__in=["shop.frozen", "shop.unfrozen"]).reverse()[:1]),
         "unreleased": INBOXES["release"]().count(),
+        "restore": open_restore(),
         "may_freeze": request.member.can(Permission.APPROVE),
         "may_lift": request.member.can(Permission.MANAGE),
     }

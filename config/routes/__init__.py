@@ -12,10 +12,25 @@ from config.routes import (
     purchases,
     queue,
     reports,
+    restores,
     setup,
 )
 
 AREAS = [
     area.ROUTES
-    for area in (agents, alerts, back_office, chat, entrance, log, people, policy, purchases, queue, reports, setup)
+    for area in (
+        agents,
+        alerts,
+        back_office,
+        chat,
+        entrance,
+        log,
+        people,
+        policy,
+        purchases,
+        queue,
+        reports,
+        restores,
+        setup,
+    )
 ]

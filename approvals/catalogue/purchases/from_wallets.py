@@ -26,7 +26,7 @@ from merchants.roles import Permission
 from merchants.wording import phrase
 from paypal_gateway import mirror, reads, wire, writes
 from paypal_gateway.client import Json, PayPal, Request
-from paypal_gateway.models import Order, Refund
+from paypal_gateway.models import Order, Payment, Refund
 from policy.vocabulary import PURCHASE, Value
 
 LONGEST_DESCRIPTION = 127  # PayPal's limit.
@@ -109,7 +109,10 @@ def store_answer(action: Action, arguments: PurchaseArguments, answer: Json, *, 
 
 
 def read_back(paypal: PayPal, action: Action, arguments: PurchaseArguments) -> None:
-    # Orders cannot be listed, so a charge whose answer was lost is found only by a replay or a webhook.
+    # Orders cannot be listed, so a charge whose answer was lost is found by a replay, a webhook, or hours later by
+    # its sale among the transactions.
+    for sale in Payment.objects.filter(connection=action.connection_id, invoice_id=action.reference, order_id=""):
+        reads.read_payment(paypal, sale.paypal_id)
     if order := _order_of(action) or order_of_link(action):
         reads.read_order(paypal, order.paypal_id)
 

@@ -11,8 +11,9 @@ from approvals.presenters.sentences import (
     queue,
     records,
     reports,
+    restores,
     setup,
 )
 
-_AREAS = (actions, agents, alerts, carts, guard, people, purchases, queue, records, reports, setup)
+_AREAS = (actions, agents, alerts, carts, guard, people, purchases, queue, records, reports, restores, setup)
 SENTENCES = {kind: sentence for area in _AREAS for kind, sentence in area.SENTENCES.items()}

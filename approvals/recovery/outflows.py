@@ -1,0 +1,104 @@
+"""The money that left in a gap, and that no request in the database accounts for.
+
+It is read afresh each time, so that a late row counts, and one that a request has come to explain counts only there.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from approvals.balances import movements_behind
+from approvals.catalogue.payouts.spelling import mailbox
+from approvals.models import Action, Movement
+from approvals.models.purchases import Wallet
+from approvals.models.recovery import Restore
+from approvals.recovery.gaps import during
+from merchants.money import Money
+from paypal_gateway import wire
+from paypal_gateway.event_codes import Kind, kind_of
+from paypal_gateway.models import Payment, PayoutItem, Refund, Transaction
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outflow:
+    kind: Kind  # A refund, a payout, or a purchase from the wallet.
+    paypal_id: str
+    amount: Money
+    at: datetime
+    capture_id: str = ""
+    payee: str = ""  # A mailbox.
+
+
+def outflows(restores: list[Restore], environment: str) -> list[Outflow]:
+    """Oldest first. By environment and not by connection, so that connecting again forgets nothing."""
+    if not restores:
+        return []
+    found = (one for read in (_refunds, _payouts, _purchases) for one in read(restores, environment))
+    return sorted({one.paypal_id: one for one in found}.values(), key=lambda one: (one.at, one.paypal_id))
+
+
+def _refunds(restores: list[Restore], environment: str) -> Iterator[Outflow]:
+    standing = Refund.objects.filter(connection__environment=environment).exclude(status__in=Refund.VOID)
+    lost = list(standing.filter(during(restores, "created_at")))
+    on_these = {"capture_id__in": {refund.capture_id for refund in lost}}
+    refunds, ours = defaultdict[str, list[Refund]](list), defaultdict[str, list[Movement]](list)
+    for refund in standing.filter(**on_these).order_by("created_at"):
+        refunds[refund.capture_id].append(refund)
+    sent = Movement.objects.filter(**on_these, connection__environment=environment, state=Movement.State.SENT)
+    for movement in sent.filter(effect="refund").select_related("action").order_by("pk"):
+        ours[movement.capture_id].append(movement)
+    explained = {key for capture_id in ours for key in movements_behind(refunds[capture_id], ours[capture_id])}
+    for one in lost:
+        if one.paypal_id not in explained:
+            yield Outflow(
+                kind=Kind.REFUND,
+                paypal_id=one.paypal_id,
+                amount=one.amount,
+                at=one.created_at,
+                capture_id=one.capture_id,
+            )
+
+
+def _payouts(restores: list[Restore], environment: str) -> Iterator[Outflow]:
+    """Batches cannot be listed. One is known from an event, if at all, and its items from the transactions."""
+    in_the_book = Transaction.objects.filter(book__environment=environment)
+    rows = [row for row in in_the_book.filter(during(restores, "at")) if _kind(row) is Kind.PAYOUT]
+    ids = [row.paypal_id for row in rows]
+    mirrored = PayoutItem.objects.filter(connection__environment=environment).select_related("payout")
+    items = list(mirrored.filter(during(restores, "created_at")) | mirrored.filter(transaction_id__in=ids))
+    ours = _sent({item.payout.reference for item in items})
+    for item in items:
+        if item.payout.reference not in ours and item.status not in PayoutItem.VOID:
+            paypal_id, payee = item.transaction_id or item.paypal_id, mailbox(item.receiver)
+            yield Outflow(kind=Kind.PAYOUT, paypal_id=paypal_id, amount=item.amount, at=item.created_at, payee=payee)
+    came_back = {
+        row.reference_id for row in in_the_book.filter(reference_id__in=ids) if _kind(row) is Kind.PAYOUT_RETURN
+    }
+    left_out = came_back | {item.transaction_id for item in items}
+    for row in rows:
+        if row.paypal_id not in left_out:
+            amount, payee = Money(-row.gross_minor, row.currency), mailbox(row.payee) if "@" in row.payee else ""
+            yield Outflow(kind=Kind.PAYOUT, paypal_id=row.paypal_id, amount=amount, at=row.at, payee=payee)
+
+
+def _purchases(restores: list[Restore], environment: str) -> Iterator[Outflow]:
+    """A sale to a wallet's holder that carries a reference like ours."""
+    wallets = Wallet.objects.filter(connection__environment=environment).exclude(payer_email="")
+    holders = {address.lower() for address in wallets.values_list("payer_email", flat=True)}
+    sales = Payment.objects.filter(during(restores, "created_at"), connection__environment=environment)
+    paid = sales.filter(status__in={*Payment.PAID, "PENDING"}).exclude(status="REFUNDED").exclude(invoice_id="")
+    theirs = [one for one in paid if one.payer_email.lower() in holders] if holders else []
+    ours = _sent({wire.reference_in(one.invoice_id) for one in theirs})
+    for one in theirs:
+        if (reference := wire.reference_in(one.invoice_id)) and reference not in ours:
+            yield Outflow(kind=Kind.PURCHASE, paypal_id=one.paypal_id, amount=one.amount, at=one.created_at)
+
+
+def _kind(row: Transaction) -> Kind:
+    return kind_of(row.code, is_debit=row.gross_minor < 0)
+
+
+def _sent(references: set[str]) -> set[str]:
+    actions = Action.objects.filter(pk__in=references - {""}, movements__state=Movement.State.SENT)
+    return {str(pk) for pk in actions.values_list("pk", flat=True)}
