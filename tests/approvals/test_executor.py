@@ -127,7 +127,7 @@ def test_a_pending_refund_stays_reserved_and_is_polled(candles, capture_id, refu
     work()
 
     assert (state(candles, refund), refundable()) == (ends_as, left)
-    assert bool(candles.clerk.news()) is (outcome == "fail")
+    assert [news.split(":")[0] for news in candles.clerk.news()] == ["Failed" if outcome == "fail" else "Done"]
 
 
 def test_a_completed_refund_that_paypal_later_shows_as_failed_is_reversed(candles, capture_id, refund):

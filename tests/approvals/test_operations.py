@@ -139,7 +139,8 @@ def test_two_refunds_that_fit_the_cap_only_alone_cannot_both_be_approved(candles
     assert [action["state"] for action in outcomes] == ["queued", "denied"]
     assert "There is room again on Wed 13 Jan 12:00" in outcomes[1]["reasons"][-1]["message"]
     assert candles.paypal.refunded() == ["900.00", "900.00"]
-    assert candles.clerk.news() == [f"Denied: {second['summary']}"]
+    outcomes_heard = [f"Denied: {second['summary']}", f"Done: {earlier['summary']}", f"Done: {first['summary']}"]
+    assert sorted(candles.clerk.news()) == sorted(outcomes_heard)
 
 
 def test_two_refunds_that_fit_the_balance_only_alone_cannot_both_be_approved(candles):

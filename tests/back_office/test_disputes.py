@@ -50,7 +50,10 @@ def test_disputes_are_listed_soonest_deadline_first_and_everyone_hears_once(cand
     ]
     rows = Visitor(candles.clerk).opens("records/disputes").all("a", class_="sale")
     assert [row.attributes["href"].rpartition("/")[2] for row in rows] == [old, new, answered]
-    assert candles.clerk.news() == ["A buyer has opened a dispute over $80.00: not received."] * 3
+    assert candles.clerk.news() == [
+        *["A buyer has opened a dispute over $80.00: not received."] * 3,
+        f"Done: Send the buyer a message in dispute {answered}",
+    ]
     assert read(souq.clerk, "list_disputes")["results"] == []
     assert denied_for(souq, "accept_dispute_claim", dispute_id=new) == ["not_found"]
 
