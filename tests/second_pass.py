@@ -14,7 +14,6 @@ ON_BOTH_DATABASES = (
     "tests/back_office/test_questions.py",
     "tests/faults/workers/test_kills.py",
     "tests/merchants",
-    "tests/pages/test_access.py",
     # These two send numbers too large for a column and NUL characters, which only PostgreSQL refuses.
     "tests/pages/test_log_and_policy.py",
     "tests/pages/test_payments.py",

@@ -4,142 +4,45 @@ import json
 import re
 import uuid
 from contextlib import contextmanager
-from copy import deepcopy
+from copy import copy, deepcopy
+from datetime import timedelta
 from http.cookies import SimpleCookie
+from pathlib import Path
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver
+from django.utils import timezone
 
-from merchants.models import User
+from approvals.models.purchases import Task, Wallet
+from merchants.models import Team, Token, User
+from merchants.models.delegations import Delegation
+from merchants.models.invitations import Invitation
+from merchants.models.notifications import Destination
+from merchants.roles import Role
+from merchants.tokens import create_token
+from policy.mandates import Mandate
 from tests.back_office.disputes import PDF, upload
+from tests.factories import SETUP
+from tests.purchases.buying import link_wallet
 from tests.workers import work
 
-SIGN_IN = "sign in"
+SIGN_IN = "in"
 SHOP = "s/<slug:shop>/"
 API = "api/v1/"
 ACTION = "actions/<uuid:action_id>"
 
-# The clerk asked for the action, which waits for approval, and the conversation is the clerk's.
-# fmt: off
-EXPECTED = {
-    #                                                        clerk manager owner outsider signed out
-    "GET healthz":                                          (200, 200, 200, 200, 200),
-    "GET readyz":                                           (503, 503, 503, 503, 503),
-    "POST webhooks/paypal/<slug:key>":                      (400, 400, 400, 400, 400),
-    "GET checkout/return":                                  (200, 200, 200, 200, 200),
-    "GET ":                                                 (302, 302, 302, 302, SIGN_IN),
-    "GET sign-in":                                          (302, 302, 302, 302, 200),
-    "POST sign-in":                                         (302, 302, 302, 302, 200),
-    "PUT sign-in":                                          (302, 302, 302, 302, 200),
-    "GET sign-in/inactive":                                 (200, 200, 200, 200, 200),
-    "POST sign-in/demo":                                    (404, 404, 404, 404, 404),
-    "POST sign-out":                                        (SIGN_IN,) * 5,
-    "POST language":                                        (302, 302, 302, 302, 302),
+TABLE = Path(__file__).with_name("access.tsv")
 
-    f"GET {SHOP}":                                          (302, 302, 302, 404, SIGN_IN),
-    f"GET {SHOP}status":                                    (200, 200, 200, 404, SIGN_IN),
-    f"GET {SHOP}notifications":                             (200, 200, 200, 404, SIGN_IN),
-    f"POST {SHOP}notifications":                            (302, 302, 302, 404, SIGN_IN),
-    f"GET {SHOP}chat":                                      (200, 200, 200, 404, SIGN_IN),
-    f"POST {SHOP}chat":                                     (302, 302, 302, 404, SIGN_IN),
-    f"GET {SHOP}chat/new":                                  (200, 200, 200, 404, SIGN_IN),
-    f"POST {SHOP}chat/new":                                 (302, 302, 302, 404, SIGN_IN),
-    f"GET {SHOP}chat/<uuid:conversation_id>":               (200, 404, 404, 404, SIGN_IN),
-    f"POST {SHOP}chat/<uuid:conversation_id>":              (302, 404, 404, 404, SIGN_IN),
-    f"GET {SHOP}turns/<uuid:turn_id>":                      (200, 404, 404, 404, SIGN_IN),
-    f"GET {SHOP}planner":                                   (200, 200, 200, 404, SIGN_IN),
-    f"POST {SHOP}planner":                                  (403, 403, 302, 404, SIGN_IN),
-    f"GET {SHOP}more":                                      (200, 200, 200, 404, SIGN_IN),
-    f"GET {SHOP}records/<slug:area>":                       (200, 200, 200, 404, SIGN_IN),
-    f"GET {SHOP}records/<slug:area>/<str:record_id>":       (200, 200, 200, 404, SIGN_IN),
-    f"GET {SHOP}approvals":                                 (200, 200, 200, 404, SIGN_IN),
-    f"GET {SHOP}attention":                                 (200, 200, 200, 404, SIGN_IN),
-    f"GET {SHOP}cards":                                     (204, 204, 204, 404, SIGN_IN),
-    f"GET {SHOP}{ACTION}":                                  (200, 200, 200, 404, SIGN_IN),
-    f"POST {SHOP}{ACTION}":                                 (403, 302, 302, 404, SIGN_IN),
-    f"GET {SHOP}{ACTION}/history":                          (200, 200, 200, 404, SIGN_IN),
-    f"GET {SHOP}{ACTION}/items":                            (200, 200, 200, 404, SIGN_IN),
-    f"POST {SHOP}{ACTION}/pay-again":                       (302, 302, 302, 404, SIGN_IN),
-    f"GET {SHOP}payments":                                  (200, 200, 200, 404, SIGN_IN),
-    f"GET {SHOP}payments/<slug:capture_id>":                (200, 200, 200, 404, SIGN_IN),
-    f"POST {SHOP}payments/<slug:capture_id>":               (302, 302, 302, 404, SIGN_IN),
-    f"GET {SHOP}files/<slug:sha256>":                       (200, 200, 200, 404, SIGN_IN),
-    f"POST {SHOP}{ACTION}/renew":                           (409, 409, 409, 404, SIGN_IN),
-    f"GET {SHOP}ask/<slug:tool>":                           (200, 200, 200, 404, SIGN_IN),
-    f"POST {SHOP}ask/<slug:tool>":                          (400, 400, 400, 404, SIGN_IN),
-    f"GET {SHOP}pay-run":                                   (200, 200, 200, 404, SIGN_IN),
-    f"POST {SHOP}pay-run":                                  (400, 400, 400, 404, SIGN_IN),
-    f"GET {SHOP}pay-run/template.xlsx":                     (200, 200, 200, 404, SIGN_IN),
-    f"GET {SHOP}audit":                                     (200, 200, 200, 404, SIGN_IN),
-    f"POST {SHOP}audit":                                    (200, 200, 200, 404, SIGN_IN),
-    f"GET {SHOP}audit/export.jsonl":                        (403, 403, 200, 404, SIGN_IN),
-    f"GET {SHOP}audit/export.csv":                          (403, 403, 200, 404, SIGN_IN),
-    f"GET {SHOP}audit/checkpoint":                          (403, 403, 200, 404, SIGN_IN),
-    f"GET {SHOP}policy":                                    (200, 200, 200, 404, SIGN_IN),
-    f"GET {SHOP}policy/try":                                (200, 200, 200, 404, SIGN_IN),
-    f"GET {SHOP}policy/history":                            (200, 200, 200, 404, SIGN_IN),
-    f"GET {SHOP}policy/version":                            (200, 200, 200, 404, SIGN_IN),
-    f"POST {SHOP}policy/version":                           (403, 403, 409, 404, SIGN_IN),
-    f"GET {SHOP}policy/time-zone":                          (403, 403, 200, 404, SIGN_IN),
-    f"POST {SHOP}policy/time-zone":                         (403, 403, 400, 404, SIGN_IN),
-    f"GET {SHOP}policy/edit":                               (403, 403, 200, 404, SIGN_IN),
-    f"POST {SHOP}policy/edit":                              (403, 403, 302, 404, SIGN_IN),
-    f"GET {SHOP}policy/draft":                              (403, 403, 200, 404, SIGN_IN),
-    f"POST {SHOP}policy/draft":                             (403, 403, 400, 404, SIGN_IN),
-    f"GET {SHOP}policy/draft/form":                         (403, 403, 200, 404, SIGN_IN),
-    f"POST {SHOP}policy/draft/form":                        (403, 403, 302, 404, SIGN_IN),
-    f"GET {SHOP}policy/draft/rule":                         (403, 403, 200, 404, SIGN_IN),
-    f"POST {SHOP}policy/draft/rule":                        (403, 403, 400, 404, SIGN_IN),
-    f"GET {SHOP}policy/draft/limit":                        (403, 403, 200, 404, SIGN_IN),
-    f"POST {SHOP}policy/draft/limit":                       (403, 403, 400, 404, SIGN_IN),
-    f"GET {SHOP}policy/draft/settings":                     (403, 403, 200, 404, SIGN_IN),
-    f"POST {SHOP}policy/draft/settings":                    (403, 403, 400, 404, SIGN_IN),
-    f"GET {SHOP}policy/draft/currencies":                   (403, 403, 200, 404, SIGN_IN),
-    f"POST {SHOP}policy/draft/currencies":                  (403, 403, 200, 404, SIGN_IN),
-    f"GET {SHOP}policy/draft/tools":                        (403, 403, 200, 404, SIGN_IN),
-    f"POST {SHOP}policy/draft/tools":                       (403, 403, 302, 404, SIGN_IN),
-    f"GET {SHOP}policy/draft/presets":                      (403, 403, 200, 404, SIGN_IN),
-    f"POST {SHOP}policy/draft/presets":                     (403, 403, 200, 404, SIGN_IN),
-    f"GET {SHOP}policy/draft/try":                          (403, 403, 200, 404, SIGN_IN),
-    f"GET {SHOP}policy/draft/replay":                       (403, 403, 200, 404, SIGN_IN),
-    f"GET {SHOP}policy/draft/review":                       (403, 403, 200, 404, SIGN_IN),
-    f"POST {SHOP}policy/draft/review":                      (403, 403, 409, 404, SIGN_IN),
-    f"GET {SHOP}policy/draft/merge":                        (403, 403, 200, 404, SIGN_IN),
-    f"POST {SHOP}policy/draft/merge":                       (403, 403, 409, 404, SIGN_IN),
-    f"GET {SHOP}policy/draft/discard":                      (403, 403, 200, 404, SIGN_IN),
-    f"POST {SHOP}policy/draft/discard":                     (403, 403, 409, 404, SIGN_IN),
 
-    # A token names its shop, so the outsider's answers are about their own.
-    f"GET {API}actions":                                    (200, 200, 200, 200, 401),
-    f"POST {API}actions":                                   (201, 201, 201, 201, 401),
-    f"GET {API}{ACTION}":                                   (200, 200, 200, 404, 401),
-    f"POST {API}{ACTION}/confirm":                          (409, 403, 403, 404, 401),
-    f"POST {API}{ACTION}/approve":                          (403, 200, 200, 404, 401),
-    f"POST {API}{ACTION}/reject":                           (403, 200, 200, 404, 401),
-    f"POST {API}{ACTION}/release":                          (403, 409, 409, 404, 401),
-    f"POST {API}{ACTION}/cancel":                           (200, 200, 200, 404, 401),
-    f"POST {API}{ACTION}/reconcile":                        (409, 409, 409, 404, 401),
-    f"POST {API}{ACTION}/resend":                           (403, 409, 409, 404, 401),
-    f"POST {API}{ACTION}/settle_succeeded":                 (403, 409, 409, 404, 401),
-    f"POST {API}{ACTION}/settle_failed":                    (403, 409, 409, 404, 401),
-    f"POST {API}{ACTION}/dismiss":                          (403, 409, 409, 404, 401),
-    f"GET {API}tools":                                      (200, 200, 200, 200, 401),
-    f"GET {API}tools/<slug:name>":                          (200, 200, 200, 404, 401),
-    f"POST {API}tools/<slug:name>":                         (200, 200, 200, 404, 401),
-    f"POST {API}files":                                     (201, 201, 201, 201, 401),
-    f"POST {API}chat":                                      (202, 202, 202, 202, 401),
-    f"GET {API}chat/<uuid:turn_id>":                        (200, 404, 404, 404, 401),
-    f"GET {API}policy":                                     (200, 200, 200, 200, 401),
-    f"PUT {API}policy":                                     (403, 403, 200, 200, 401),
-    f"GET {API}audit/export.jsonl":                         (403, 403, 200, 200, 401),
-    f"GET {API}audit/export.csv":                           (403, 403, 200, 200, 401),
-    f"GET {API}audit/checkpoint":                           (403, 403, 200, 200, 401),
-    f"GET {API}schema":                                     (200, 200, 200, 200, 401),
-}
-# fmt: on
+def read_table():
+    rows = [line.split("\t") for line in TABLE.read_text().splitlines() if line and not line.startswith("#")]
+    return {case: tuple(int(one) if one.isdigit() else one for one in answers) for *answers, case in rows}
+
+
+EXPECTED = read_table()
 
 
 def routes(resolver=None, prefix=""):
@@ -158,9 +61,11 @@ def undone():
 class World:
     """One shop's objects, and a valid request about them for each route."""
 
-    def __init__(self, cast, outsider):
-        self.client = Client()
-        self.sessions = {one: one.browser().cookies for one in (cast.clerk, cast.manager, cast.owner, outsider)}
+    def __init__(self, cast, outsider, clock):
+        self.client, self.agent = Client(), cast.enlist(mandate=Mandate.SUPPORT.source("USD"))
+        self.limited = copy(cast.owner)
+        self.people = (cast.clerk, cast.manager, cast.owner, cast.hire(Role.ACCOUNTANT), outsider, None)
+        self.sessions = {one: one.browser().cookies for one in self.people if one}
         capture_id = cast.sale()
         action = cast.clerk.refund(capture_id, "120.00")
         turn = cast.clerk.post("chat", {"message": "Show the latest payments"}).json()
@@ -178,6 +83,8 @@ class World:
             "record_id": cast.paypal.dispute(cast.sale()),
             "tool": "create_order",
             "sha256": upload(cast.clerk, "receipt.pdf", PDF).json()["sha256"],
+            "secret": "unknown",
+            **self._belongings(cast, clock),
         }
         batch = cast.clerk.propose(
             "create_payout", currency="USD", items=[{"recipient": "a@example.com", "amount": "5"}]
@@ -198,11 +105,51 @@ class World:
         }
         self.queries = {f"{API}tools/<slug:name>": {"arguments": json.dumps({"capture_id": capture_id})}}
         self.bodies = {
+            "dry-run": {"tool": "create_order", "arguments": {"amount": "5", "currency": "USD", "description": "Wax"}},
             "actions": {"tool": "create_order", "arguments": {"amount": "5", "currency": "USD", "description": "Wax"}},
             "tools/<slug:name>": {"capture_id": capture_id},
             "chat": {"message": "Hello"},
+            "agents/<int:agent_id>/mandate": {"yaml": policy},
             "policy": {"yaml": policy},
         }
+
+    def _belongings(self, cast, clock):
+        link_wallet(cast, clock)
+        owner, later, lender, borrower = (
+            cast.owner.member,
+            timezone.now() + timedelta(days=1),
+            *map(cast.hire, (Role.MANAGER, Role.CLERK)),
+        )
+        with cast.scope():
+            self.limited.token = create_token(member=owner, actor=SETUP, is_limited=True)
+
+            def make(model, **fields):
+                return model.objects.create(shop=cast.shop, **fields)
+
+            lent = {"delegator": lender.member, "delegate": borrower.member, "role": Role.MANAGER}
+            rows = {
+                "agent_id": self.agent.agent,
+                "member_id": borrower.member,
+                "token_id": Token.objects.get(is_limited=True),
+                "wallet_id": Wallet.objects.get(),
+                "team_id": make(Team, name="Buyers", budget_minor=100, currency="USD", period="week"),
+                "task_id": make(Task, agent=self.agent.agent, instruction="Order toner", issued_by=owner),
+                "chat_id": make(Destination, label="Team", service="Slack", sealed_url="", language="en"),
+                "delegation_id": make(Delegation, starts_at=timezone.now(), ends_at=later, **lent),
+                "invitation_id": make(
+                    Invitation,
+                    email="new@candles.example",
+                    role=Role.CLERK,
+                    invited_by=owner,
+                    is_by_mail=False,
+                    expires_at=later,
+                ),
+            }
+        return {name: str(row.pk) for name, row in rows.items()}
+
+    def answers(self, method, route):
+        callers = (*self.people, self.agent, self.limited) if route.startswith(API) else self.people
+        return tuple(self.outcome(method, route, caller) for caller in callers)
 
     def outcome(self, method, route, person, **parameters):
         parameters = self.own_parameters.get(route, {}) | parameters
@@ -222,22 +169,19 @@ class World:
 
 
 @pytest.fixture
-def world(candles, souq, look_ups_are_instant, errors_logged):
-    yield World(candles, souq.owner)
+def world(candles, souq, clock, look_ups_are_instant, errors_logged):
+    yield World(candles, souq.owner, clock)
     errors_logged[:] = [error for error in errors_logged if "/readyz" not in error]
 
 
-def test_every_route_answers_each_person_as_the_table_says(world, candles, souq):
-    people = (candles.clerk, candles.manager, candles.owner, souq.owner, None)
-
+def test_every_route_answers_each_person_as_the_table_says(world, candles):
+    # A sign-in page sends whoever is signed in away before it looks at the method.
     observed = {
-        f"{method} {route}": tuple(world.outcome(method, route, person) for person in people)
+        f"{method} {route}": world.answers(method, route)
         for route in routes()
         for method in ("GET", "POST", "PUT", "PATCH", "DELETE")
-        # The sign-in page sends whoever is signed in away before it looks at the method.
         if world.outcome(method, route, None if route == "sign-in" else candles.owner) != 405
     }
-
     assert observed == EXPECTED
     assert {case.partition(" ")[2] for case in EXPECTED} == set(routes())
 
