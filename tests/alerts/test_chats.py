@@ -19,7 +19,7 @@ def press(owner, ending, **typed):
     return owner.submits(next(form for form in forms if form.attributes["action"].endswith(ending)), **typed)
 
 
-def test_an_owner_adds_tests_and_removes_a_chat_that_hears_of_requests(candles, souq, room, caplog):
+def test_an_owner_adds_tests_and_removes_a_chat_that_hears_of_requests(candles, souq, room, caplog, settings):
     owner, sale = Visitor(candles.owner), candles.sale()
     assert "Sending a test" in add(owner, f"{room.url}/{SECRET}").text
     work()
@@ -35,7 +35,7 @@ def test_an_owner_adds_tests_and_removes_a_chat_that_hears_of_requests(candles, 
         [
             f"everyone channel pay (https evil example): Waiting for your approval: {refund['summary']}",
             "Asked by Sam start 10 0 0 10.",
-            f"http://127.0.0.1:8000/s/candles/actions/{refund['id']}",
+            f"{settings.PUBLIC_URL}/s/candles/actions/{refund['id']}",
         ]
     ]
 

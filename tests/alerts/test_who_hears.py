@@ -2,6 +2,7 @@ from datetime import timedelta
 from smtplib import SMTPServerDisconnected
 
 from django.core.mail import EmailMessage
+from django.test import Client
 from django.utils import timezone
 
 from approvals.alerts import deadlines, waiting
@@ -50,6 +51,7 @@ def test_managers_then_owners_then_a_reminder_and_each_once(candles, clock, mail
     assert "Joan" not in mail.body
     link = mail.body.split()[-1]
     assert candles.manager.browser().get(link).status_code == 200
+    assert Client().get(link)["Location"].endswith(f"?next=/s/candles/actions/{refund['id']}")
     assert candles.clerk.sees(refund)["state"] == "pending_approval"
 
     later(clock, minutes=2)
@@ -99,7 +101,7 @@ def test_a_question_is_an_answer_and_a_short_expiry_shortens_the_wait(candles, c
     assert heard(candles.owner) == [PASSED_ON]
 
 
-def test_the_requester_hears_what_they_did_not_see_and_the_reason_stays_erasable(candles, mailoutbox):
+def test_the_requester_hears_what_they_did_not_see_and_the_reason_stays_erasable(candles, mailoutbox, settings):
     sale, clerk = candles.sale("900.00"), candles.clerk
     User.objects.filter(pk=clerk.member.user_id).update(language="ar")
     clerk.refund(sale, "10.00")
@@ -109,7 +111,7 @@ def test_the_requester_hears_what_they_did_not_see_and_the_reason_stays_erasable
     assert (clerk.news(), mailoutbox) == ([], [])
 
     candles.manager.does("cancel", clerk.refund(sale, "61.00"))
-    reason = "Joan <b>lied</b>\r\nhttp://127.0.0.1:8000/x"
+    reason = f"Joan <b>lied</b>\r\n{settings.PUBLIC_URL}/x"
     candles.manager.does("reject", clerk.refund(sale, "62.00"), reason=reason)
     work()
 
