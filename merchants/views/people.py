@@ -6,7 +6,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
@@ -16,6 +16,7 @@ from approvals.access import active_policy
 from merchants import invitations, members, resets, second_factor, selectors
 from merchants.errors import Refused
 from merchants.models import Member
+from merchants.models.invitations import Invitation
 from merchants.pages import ShopRequest, new_form_key, require_first_sending, shop_page
 from merchants.people_forms import WHAT_ROLES_DO, InvitationForm, RoleForm, SafeguardsForm
 from merchants.roles import Permission
@@ -50,7 +51,8 @@ def people(request: ShopRequest) -> HttpResponse:
 @require_POST
 @_owners_page
 def revoke_invitation(request: ShopRequest, invitation_id: int) -> HttpResponse:
-    invitations.withdraw(owner=request.member, invitation_id=invitation_id)
+    invitation = get_object_or_404(Invitation.objects.all(), pk=invitation_id)
+    invitations.withdraw(owner=request.member, invitation_id=invitation.pk)
     messages.success(request, _("That invitation no longer works."))
     return redirect("people", request.shop.pk)
 
