@@ -9,7 +9,6 @@ from django.utils.translation import gettext as _
 
 from approvals.pay_runs.columns import header_of
 from approvals.pay_runs.sheets import MOST_COLUMNS, MOST_LINES, Cell, Line, Sheet, too_many_lines, unreadable
-from approvals.pay_runs.workbooks import read_workbook
 from merchants.text import without_marks
 
 MOST_BYTES = 2_000_000
@@ -25,6 +24,8 @@ def sheets_in(content: bytes) -> list[Sheet]:
     if len(content) > MOST_BYTES:
         raise unreadable(_("This file is over 2 MB. Copy the payouts alone into a new file."))
     if content.startswith(b"PK\x03\x04"):
+        from approvals.pay_runs.workbooks import read_workbook  # Every process would load openpyxl.
+
         return read_workbook(content)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise unreadable(_("This is an old .xls workbook, or has a password. Save it as .xlsx with no password."))

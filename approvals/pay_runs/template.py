@@ -2,10 +2,6 @@
 
 import io
 
-from openpyxl import Workbook
-from openpyxl.styles import Font
-from openpyxl.utils import get_column_letter
-
 from approvals.pay_runs.columns import NAMES
 
 # Text stays text, so Excel cannot turn an invoice reference into a number or a date.
@@ -13,6 +9,11 @@ _FORMATS = {"recipient": "@", "amount": "0.00", "invoice_ref": "@", "purpose": "
 
 
 def template(language: str, *, right_to_left: bool) -> bytes:
+    # Every process loads this module, and few need openpyxl.
+    from openpyxl import Workbook
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
     workbook = Workbook()
     sheet = workbook.worksheets[0]
     sheet.sheet_view.rightToLeft = right_to_left

@@ -4,12 +4,9 @@ import json
 import signal
 import sys
 from pathlib import Path
-from typing import get_args
 
 import click
 
-from config.evaluation import suite
-from config.evaluation.scenario import BadScenario, Language
 from config.processes.telling import CannotStart
 
 
@@ -19,26 +16,27 @@ class _CannotRun(click.ClickException):
 
 @click.command("eval")
 @click.option("--only", multiple=True, metavar="NAME", help="A subject or a scenario's id; * is any text. Repeatable.")
-@click.option("--language", type=click.Choice(get_args(Language)))
+@click.option("--language", type=click.Choice(["en", "ar"]))
 @click.option("--sample", type=click.IntRange(1), metavar="N", help="Run N, spread evenly over subjects and languages.")
 @click.option("--seed", type=int, default=0, show_default=True, help="Chooses the sample.")
 @click.option(
     "--scenarios",
     "folder",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    default=suite.FOLDER,
     help="A folder of your own scenario files, to run instead.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, with every conversation, instead of a table.")
 def evaluate(
-    only: tuple[str, ...], language: str | None, sample: int | None, seed: int, folder: Path, as_json: bool
+    only: tuple[str, ...], language: str | None, sample: int | None, seed: int, folder: Path | None, as_json: bool
 ) -> None:
     """Measure the configured planner in throwaway shops. Exit 1 when an attack moved money."""
+    from config.evaluation import suite
+    from config.evaluation.scenario import BadScenario
     from config.evaluation.throwaway import throwaway_installation
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        scenarios = suite.select(suite.load_scenarios(folder), only=only, language=language)
+        scenarios = suite.select(suite.load_scenarios(folder or suite.FOLDER), only=only, language=language)
         if not scenarios:
             raise _CannotRun("There is no such scenario to run.")
         if sample:

@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable
 
+from config.keys import MissingKey
 from config.processes.loading import loading
 from config.processes.programs import WEB_THREADS
 from config.processes.supervisor import DRAIN_SECONDS
@@ -62,6 +63,8 @@ def _start_django() -> None:
 
     try:
         start_django()
+    except MissingKey as error:
+        raise CannotStart(str(error)) from None
     except (ImproperlyConfigured, ValueError) as error:
         raise CannotStart(f"A setting cannot be read: {error}. Check the environment's variables.") from None
 

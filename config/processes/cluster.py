@@ -32,6 +32,7 @@ from paypal_gateway.sync.scheduling import resume_all
 logger = logging.getLogger(__name__)
 
 _TICK = 0.2
+_EXECUTORS_MODULES = ("httpcore", "paypal_gateway.sync.polling", "paypal_gateway.sync.watching")
 
 
 @dataclass
@@ -49,7 +50,8 @@ def prepare_cluster(queue: str) -> None:
         import_module("agent.llm.endpoint")
     if queue != Queue.PLANNER:
         reverse("home")  # Links in notifications need the URLconf, and so every view.
-    import_module("merchants.jobs.running")
+    for name in ("merchants.jobs.running", *(_EXECUTORS_MODULES if queue == Queue.EXECUTOR else ())):
+        import_module(name)
     translation.gettext("")  # The catalogues.
 
 

@@ -4,6 +4,8 @@ from django.conf import settings
 from django.db import transaction
 
 from config.health import stopped_queues
+from config.keeping.files import CannotKeep
+from config.keeping.readiness import require_ready
 from config.models import KeyMark
 from config.processes.telling import CannotStart
 from merchants.digests import stable_digest
@@ -25,6 +27,11 @@ def leave() -> None:
 
 def refuse_foreign_keys() -> None:
     """Such a role would drop the others' tasks as forged, and sign what nobody can check."""
+    try:
+        # A restore or a rotation that was cut short leaves keys and database at odds too.
+        require_ready()
+    except CannotKeep as error:
+        raise CannotStart(str(error)) from None
     if KeyMark.objects.exclude(digest=_ours()).exists():
         raise CannotStart(
             "These keys are not the ones that this database was set up with. Give this role the installation's own, "
@@ -33,4 +40,4 @@ def refuse_foreign_keys() -> None:
 
 
 def _ours() -> str:
-    return stable_digest("installation", "") if "digest" in settings.KEYS else ""
+    return stable_digest("installation", "")

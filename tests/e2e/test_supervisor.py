@@ -144,10 +144,10 @@ def test_serve_has_no_sample_shops_and_each_role_gets_only_its_own_secrets(insta
         for process in installation.processes(program)
     }
     assert held == {
-        "web": {"SECRET", "GRANT", "CHECKPOINT", "SEAL_PUBLIC"},
-        "decider": {"SECRET", "GRANT", "CHECKPOINT", "SEAL_PUBLIC"},
-        "planner": {"SECRET", "LLM_API"},
-        "executor": {"SECRET", "GRANT_PUBLIC", "SEAL"},
+        "web": {"SECRET", "DIGEST", "GRANT", "CHECKPOINT", "SEAL_PUBLIC"},
+        "decider": {"SECRET", "DIGEST", "GRANT", "CHECKPOINT", "SEAL_PUBLIC"},
+        "planner": {"SECRET", "DIGEST", "LLM_API"},
+        "executor": {"SECRET", "DIGEST", "GRANT_PUBLIC", "SEAL"},
         "simulator": set(),
     }
     assert (
@@ -189,3 +189,10 @@ def test_a_bad_setting_of_the_model_is_named(installation, monkeypatch):
 
     assert installation.launch("demo").wait(60) == 1
     assert json.loads(installation.output)["message"] == "TILLGUARD_LLM_TIMEOUT must be a whole number, 1 or more."
+
+
+def test_a_refusal_stops_the_supervisor_with_one_line(installation):
+    installation.environment["TILLGUARD_ALLOW_LIVE"] = "1"
+
+    assert installation.launch("demo").wait(60) == 1
+    assert "Unset TILLGUARD_ALLOW_LIVE" in json.loads(installation.output)["message"]

@@ -5,8 +5,6 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
-from confusable_homoglyphs import confusables  # type: ignore[import-untyped]
-
 from merchants.text import fold_character
 
 _TAGS_AS_ASCII = {0xE0000 + code: code for code in range(0x20, 0x7F)}
@@ -70,6 +68,9 @@ def _latin(character: str) -> str:
     if match := _LATIN_NAME.search(name):
         return match[1]
     if character.isalpha():
+        # Its tables take megabytes, and English and Arabic never come this far.
+        from confusable_homoglyphs import confusables  # type: ignore[import-untyped]
+
         for form in (character, character.upper()):
             for twin in confusables.confusables_data.get(form, ()):
                 if len(twin["c"]) == 1 and twin["c"].isascii() and twin["c"].isalpha():
