@@ -46,6 +46,7 @@ class RetiredKey(models.Model):
     """A key that was rotated out, or its public half. Nothing starts with one."""
 
     digest = models.CharField(primary_key=True, max_length=64)
+    successor = models.CharField(max_length=64)  # The digest of the private key that took over.
 
 
 class Verification(models.Model):

@@ -12,6 +12,7 @@ ON_BOTH_DATABASES = (
     "tests/back_office/test_payout_races.py",
     "tests/back_office/test_payouts.py",
     "tests/back_office/test_questions.py",
+    "tests/backups",
     "tests/faults/workers/test_kills.py",
     "tests/merchants",
     # These two send numbers too large for a column and NUL characters, which only PostgreSQL refuses.

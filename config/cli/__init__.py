@@ -2,7 +2,7 @@
 
 import click
 
-from config.cli import clients, doctor, evaluating, offline, people, records, servers
+from config.cli import clients, doctor, evaluating, keeping, offline, people, records, servers
 
 
 @click.group(
@@ -17,6 +17,7 @@ from config.cli import clients, doctor, evaluating, offline, people, records, se
         evaluating.evaluate,
         *clients.COMMANDS,
         *doctor.COMMANDS,
+        *keeping.COMMANDS,
         *people.COMMANDS,
     ]
 )

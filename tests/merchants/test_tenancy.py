@@ -22,6 +22,7 @@ NOT_A_SHOPS_ROWS = {
     "Head",
     "Entry",
     "PersonalText",
+    "RetiredKey",
 }
 
 

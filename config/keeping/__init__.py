@@ -1,0 +1,1 @@
+"""Keeping an installation: backups, restores, and the rotation of its keys."""
