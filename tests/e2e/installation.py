@@ -49,9 +49,11 @@ def own_database():
 
 
 class Api(httpx.Client):
-    def __init__(self, url, token):
+    def __init__(self, url, token, **options):
         headers = {"Authorization": f"Bearer {token}"}
-        super().__init__(base_url=f"{url}/api/v1/", headers=headers, verify=False, trust_env=False, timeout=60)
+        super().__init__(
+            base_url=f"{url}/api/v1/", headers=headers, verify=False, trust_env=False, timeout=60, **options
+        )
 
     def propose(self, tool, **arguments):
         headers = {"Idempotency-Key": str(uuid.uuid4())}
@@ -156,12 +158,15 @@ class Installation:
         return subprocess.run(command, env=environment, cwd=self.folder, capture_output=True, text=True, timeout=120)
 
     def api(self, role, shop="candles"):
+        return Api(self.url, self.token(role, shop))
+
+    def token(self, role, shop):
         user = f"{role}@{shop}.example"
         if user not in self._tokens:
             made = self.run("token", "create", "--data-dir", self.data_dir, "--shop", shop, "--user", user)
             assert made.returncode == 0, made.stderr
             self._tokens[user] = made.stdout.removesuffix("\n")
-        return Api(self.url, self._tokens[user])
+        return self._tokens[user]
 
     def paypal(self, shop="candles"):
         return SimulatedAccount(self.simulator_url, shop)

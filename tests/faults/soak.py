@@ -1,5 +1,7 @@
 """`make soak`: refunds, payouts and claims through the real processes on PostgreSQL, while all that can break does.
 
+Two web hosts and two executor hosts share the database and nothing else, and each is restarted in turn.
+
 The seed fixes the requests, the simulator's dice and the order of mishaps. It cannot fix how they interleave.
 """
 
@@ -19,7 +21,8 @@ import httpx
 import psutil
 
 from audit.verifier import verify_export
-from tests.e2e.installation import UNDER_WAY, Installation, eventually
+from tests.e2e.hosts import Hosts
+from tests.e2e.installation import UNDER_WAY, eventually
 from tests.postgres import HOW_TO_GET_IT, Postgres, find_programs
 
 SHOPS = ("candles", "souq")
@@ -44,8 +47,10 @@ SPOILERS = [
 ]
 SPOILED_SHARE = 0.2
 REFUNDS_PER_SALE = 4
+PROCESSES_OF_A_STARTED_HOST = 6
 LARGEST_WAVE = 100
 PATIENCE_SECONDS = 240
+RATE_LIMIT = 1_000_000  # Still counted, by both web hosts, but never met.
 
 
 @dataclass(frozen=True)
@@ -58,11 +63,11 @@ class Ask:
 
 
 class Soak:
-    def __init__(self, demo, database, dice):
-        self.demo, self.database, self.dice = demo, database, dice
-        self.clerks, self.owners = ({shop: demo.api(role, shop) for shop in SHOPS} for role in ("clerk", "owner"))
-        self.paypal = {shop: demo.paypal(shop) for shop in SHOPS}
-        self.mishaps, self.resent = Counter(), 0
+    def __init__(self, hosts, database, dice):
+        self.hosts, self.database, self.dice = hosts, database, dice
+        self.clerks, self.owners = ({shop: hosts.api(role, shop) for shop in SHOPS} for role in ("clerk", "owner"))
+        self.paypal = {shop: hosts.paypal(shop) for shop in SHOPS}
+        self.mishaps, self.restarts, self.resent = Counter(), Counter(), 0
 
     def prepare(self, count):
         for shop in SHOPS:
@@ -129,23 +134,28 @@ class Soak:
         return sum(1 for owner in self.owners.values() for _ in every(owner, f"actions?{states}"))
 
     def run(self, asks):
-        """Each wave of requests meets a mishap while it is being paid."""
+        """Each wave of requests meets a mishap, and the restart of one host, while it is being paid."""
         mishaps = [self.kill_a_worker, self.restart_the_database, self.kill_the_executor, self.kill_the_web_role]
         size, due = max(1, min(LARGEST_WAVE, len(asks) // len(mishaps))), []
+        in_turn = itertools.cycle(
+            [host for pair in zip(self.hosts.webs, self.hosts.executors, strict=True) for host in pair]
+        )
         with ThreadPoolExecutor(4) as clients:
             for start in range(0, len(asks), size):
                 submitting = clients.map(self.submit, asks[start : start + size])
                 time.sleep(self.dice.uniform(0.5, 3))
                 due = due or self.dice.sample(mishaps, len(mishaps))
                 mishap = due.pop()
+                host = next(in_turn)
+                host.stop()
                 mishap()
+                host.start()
+                self.restarts[host.folder.name] += 1
                 self.mishaps[mishap.__name__.replace("_", " ")] += 1
                 list(submitting)
                 self.work_down_to(size // 2)
-                print(
-                    f"{min(start + size, len(asks))} asked for, through: {mishap.__name__.replace('_', ' ')}",
-                    flush=True,
-                )
+                through = f"restart {host.folder.name}, {mishap.__name__.replace('_', ' ')}"
+                print(f"{min(start + size, len(asks))} asked for, through: {through}", flush=True)
         self.work_down_to(0)
 
     def work_down_to(self, count):
@@ -154,15 +164,21 @@ class Soak:
             self.approve_what_waits()
             time.sleep(1)
 
+    def one_of(self, hosts):
+        """One that is not being restarted, so that at times none of its role is left."""
+        host = self.dice.choice([host for host in hosts if host.supervisors])
+        eventually(lambda: len(host.processes()) >= PROCESSES_OF_A_STARTED_HOST, within=180)
+        return host
+
     def kill_a_worker(self):
-        processes = self.demo.processes("executor")
+        processes = self.one_of(self.hosts.executors).processes("executor")
         kill([process for process in processes[2:] if self.dice.random() < 0.3] or processes[-3:-2])
 
     def kill_the_executor(self):
-        kill(self.demo.processes("executor"))
+        kill(self.one_of(self.hosts.executors).processes())
 
     def kill_the_web_role(self):
-        kill(self.demo.processes("web") + self.demo.processes("decider"))
+        kill(self.one_of(self.hosts.webs).processes())
 
     def restart_the_database(self):
         self.database.crash_and_restart()
@@ -237,23 +253,24 @@ def main():
     print(f"Seed {options.seed}, {options.count} actions", flush=True)
 
     with tempfile.TemporaryDirectory() as folder, Postgres(programs, durable=True) as database:
-        demo = Installation(folder, database_url=database.url)
+        hosts = Hosts(folder, database_url=database.url, environment={"TILLGUARD_RATE_LIMIT": str(RATE_LIMIT)})
         try:
-            soak = Soak(demo.start(), database, random.Random(options.seed))
+            soak = Soak(hosts.start(), database, random.Random(options.seed))
             asks, started = soak.prepare(options.count), time.monotonic()
             soak.run(asks)
             states = Counter(action["state"] for owner in soak.owners.values() for action in every(owner, "actions"))
             problems = [
                 found for shop in SHOPS for found in soak.discrepancies(shop, [a for a in asks if a.shop == shop])
             ]
+            problems += [f"{host.folder.name} gave up: {host.output[-500:]}" for host in hosts.all if host.has_ended()]
             print(f"Ended in {time.monotonic() - started:.0f} s: {dict(states)}")
             print(f"Asked for: {dict(Counter(ask.tool for ask in asks))}. Claims sent again by hand: {soak.resent}")
-            print(f"Mishaps: {dict(soak.mishaps)}\nAnswers spoiled: {soak.spoiled()}")
+            print(f"Mishaps: {dict(soak.mishaps)}\nRestarts: {dict(soak.restarts)}\nAnswers spoiled: {soak.spoiled()}")
         except BaseException:
-            print(demo.output[-8000:])
+            print(hosts.output)
             raise
         finally:
-            demo.stop()
+            hosts.stop()
     print("\n".join(problems) or "Nothing was doubled or lost, and our records match the ledger.")
     return bool(problems)
 
