@@ -1,13 +1,15 @@
 UV := $(shell command -v uv || echo .tools/bin/uv)
 PYTHON ?= python3
 BIN := .venv/bin
+AXE_VERSION := 4.14.1
+AXE := .tools/axe/$(AXE_VERSION)
 
-.PHONY: demo test lint soak messages screenshots install
+.PHONY: demo test lint soak messages screenshots gallery axe install
 
 demo: install
 	@exec $(BIN)/tillguard demo $(ARGS)
 
-test: install
+test: install axe
 	$(BIN)/python -m tests.everywhere $(ARGS)
 
 lint: install
@@ -26,6 +28,16 @@ messages: install
 
 screenshots: install
 	SCREENSHOTS=docs/screenshots $(BIN)/pytest tests/e2e/test_story.py
+
+gallery: install axe
+	GALLERY=build/gallery $(BIN)/pytest tests/finish/test_every_page.py
+
+# Without npm, the test that needs axe-core skips and says so.
+axe: $(if $(shell command -v npm),$(AXE))
+
+$(AXE): | $(UV)
+	npm install --silent --no-save --no-audit --no-fund --ignore-scripts --prefix .tools/axe axe-core@$(AXE_VERSION)
+	@touch $@
 
 install: $(UV)
 	@$(UV) sync --frozen --quiet

@@ -81,6 +81,7 @@ MIDDLEWARE = [
     "config.hardening.rates.middleware",
     "config.hardening.public_demo.middleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "config.hardening.resending.middleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",

@@ -13,10 +13,22 @@ from django.utils.safestring import SafeString
 
 from merchants.money import Money
 from merchants.wording import Message, render, show_time
+from merchants.zones import zone_in_words
 
 register = template.Library()
 
 _PAYPAL_ID = re.compile(r"\b([A-Z0-9]{17}|(?:PP|INV2|PROD|P|I)-[A-Z0-9-]{5,45})\b")
+_IN_SETTINGS = "alerts connection delegation leave people planner settings setup tokens wallet"
+_REACHED_FROM = {
+    "conversations": "chat",
+    "requests": "approvals",
+    "exports": "overview",
+    "statement": "overview",
+    "pay-run": "records/payouts",
+    **dict.fromkeys(_IN_SETTINGS.split(), "manage"),
+}
+# What templates/frame/more.html leads to.
+_BEHIND_MORE = {"records", "agents", "overview", "audit", "policy", "manage"}
 
 
 @register.filter
@@ -52,6 +64,11 @@ def when(moment: datetime) -> SafeString:
     return format_html('<time datetime="{}">{}</time>', moment.isoformat(timespec="seconds"), show_time(moment))
 
 
+@register.filter
+def zone(name: str) -> SafeString:
+    return person(zone_in_words(name))
+
+
 @register.simple_tag
 def icon(name: str) -> SafeString:
     sprite = static("icons.svg")
@@ -68,5 +85,18 @@ def language_attributes() -> SafeString:
 def section_link(context: template.RequestContext, route: str, *parts: str) -> SafeString:
     """The attributes of a link to one of the shop's sections, which is current on every page under it."""
     url = reverse(route, args=[context["shop"].pk, *parts])
-    is_current = context["request"].path.startswith(url)
-    return format_html('href="{}" aria-current="page"' if is_current else 'href="{}"', url)
+    section, place = url.split("/", 3)[-1], _place(context)
+    if f"{place}/".startswith(f"{section}/"):
+        return format_html('href="{}" aria-current="page"', url)
+    is_behind_it = route == "more" and place.partition("/")[0] in _BEHIND_MORE
+    return format_html('href="{}" aria-current="true"' if is_behind_it else 'href="{}"', url)
+
+
+def _place(context: template.RequestContext) -> str:
+    """The page's path within the shop, or that of the section which it is reached from."""
+    path: str = context["request"].path.split("/", 3)[-1]
+    first = path.partition("/")[0]
+    # Whoever may not ask has the exports where others have the chat.
+    if first in {"exports", "statement"} and not context["member"].may["ask"]:
+        return "exports"
+    return _REACHED_FROM.get(first, path)

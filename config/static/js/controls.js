@@ -30,12 +30,6 @@ const CLICKS = {
     }
   },
 
-  // Such a form is sent by script, which would leave out the button that was pressed.
-  "[data-keeps-text] button"({ form, name, value }) {
-    form.querySelector(".pressed")?.remove();
-    if (name) form.append(Object.assign(document.createElement("input"), { type: "hidden", className: "pressed", name, value }));
-  },
-
   "[data-line]"(link, event) {
     event.preventDefault();
     const editor = document.querySelector(link.hash);
@@ -51,10 +45,6 @@ const CLICKS = {
     requestAnimationFrame(() => summary.parentElement.scrollIntoView({ block: "nearest" }));
   },
 
-  ".alerts > *"(alert) {
-    alert.hidden = true;
-  },
-
   "[data-forgets-drafts] button"() {
     sessionStorage.clear();
   },
@@ -68,6 +58,11 @@ document.addEventListener("click", (event) => {
     const control = event.target.closest(selector);
     if (control) act(control, event);
   }
+});
+
+// An open menu would hide what takes the focus next.
+document.addEventListener("focusin", ({ target }) => {
+  if (!menu.contains(target)) menu.open = false;
 });
 
 menu.addEventListener("keydown", ({ key }) => {

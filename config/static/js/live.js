@@ -1,12 +1,10 @@
 // Keeps a page true without getting in its reader's way. Every answer to htmx is a set of out-of-band fragments.
 
+import { csrfToken, showAlert } from "./alerts.js";
+
 const on = (name, listener) => document.addEventListener(name, listener);
 const byId = (id) => document.getElementById(id);
 const isPoll = (element) => element.hasAttribute("data-poll");
-
-function showAlert(name) {
-  for (const alert of document.querySelectorAll(".alerts > *")) alert.hidden = alert.id !== `alert-${name}`;
-}
 
 let restsUntil = 0;
 
@@ -30,24 +28,8 @@ function countInTitle() {
 countInTitle();
 on("htmx:afterSettle", countInTitle);
 
-// Signing in again, in another tab, replaces the token that this page was drawn with.
-const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1];
-
 on("htmx:configRequest", ({ detail }) => {
   if (csrfToken() && detail.verb !== "get") detail.parameters.csrfmiddlewaretoken = csrfToken();
-});
-
-if (document.querySelector("[data-keeps-text]")) document.querySelector("#alert-signed-out a").target = "_blank";
-
-// A plain form leaves the page, and what was typed with it. So it first makes sure that it will be taken.
-on("submit", async (event) => {
-  const form = event.target;
-  if (!form.matches("[data-keeps-text]")) return;
-  event.preventDefault();
-  const answer = await fetch(form.action, { method: "HEAD", headers: { "HX-Request": "true" } }).catch(() => null);
-  if (!answer || answer.status === 401) return showAlert(answer ? "signed-out" : "not-sent");
-  if (csrfToken()) form.elements.csrfmiddlewaretoken.value = csrfToken();
-  form.submit();
 });
 
 on("htmx:beforeRequest", ({ detail: { elt, xhr } }) => {
@@ -58,12 +40,12 @@ on("htmx:beforeRequest", ({ detail: { elt, xhr } }) => {
   xhr.addEventListener("loadend", () => {
     if (xhr.status === 401) showAlert("signed-out");
     else if (xhr.status === 204 || xhr.getResponseHeader("Tillguard-Fragments")) {
-      byId("alert-signed-out").hidden = byId("alert-out-of-touch").hidden = true;
+      for (const name of ["signed-out", "out-of-touch"]) byId(`alert-${name}`).hidden = true;
       // What came of a button is at the top of its card, which may be off a phone's screen.
       card?.querySelector(".card-problem, .card-state").scrollIntoView({ block: "nearest" });
       if (xhr.status !== 204 && !elt.hasAttribute("data-follows-news")) htmx.trigger(document.body, "news");
     } else if (!wasPoll) showAlert("not-sent");
-    else if (byId("alert-not-sent").hidden) showAlert("out-of-touch");
+    else if (byId("alert-not-sent").hidden && byId("alert-offline").hidden) showAlert("out-of-touch");
   });
 });
 
