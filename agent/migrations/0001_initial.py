@@ -11,6 +11,7 @@ class Migration(migrations.Migration):
     dependencies = [
         ("approvals", "0001_initial"),
         ("merchants", "0001_initial"),
+        ("paypal_gateway", "0001_initial"),
     ]
 
     operations = [
@@ -29,6 +30,12 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "connection",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="paypal_gateway.connection"
+                    ),
+                ),
                 (
                     "member",
                     models.ForeignKey(
@@ -55,6 +62,7 @@ class Migration(migrations.Migration):
                 ("message", models.TextField(blank=True)),
                 ("pasted", models.JSONField(default=list)),
                 ("customer_text", models.TextField(blank=True)),
+                ("files", models.JSONField(default=list)),
                 ("names_target_of", models.PositiveSmallIntegerField(null=True)),
                 (
                     "status",

@@ -173,6 +173,93 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Offer",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("amount_minor", models.BigIntegerField()),
+                ("currency", models.CharField(max_length=3)),
+                ("note", models.TextField(blank=True)),
+                ("circumstances", models.CharField(max_length=64)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "action",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="offers", to="approvals.action"
+                    ),
+                ),
+                (
+                    "delegation",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="merchants.delegation",
+                    ),
+                ),
+                (
+                    "offerer",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.member"
+                    ),
+                ),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Question",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("text", models.TextField(blank=True)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("answer", models.TextField(blank=True)),
+                ("answered_at", models.DateTimeField(null=True)),
+                (
+                    "action",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="questions", to="approvals.action"
+                    ),
+                ),
+                (
+                    "asker",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.member"
+                    ),
+                ),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Restore",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("backup_at", models.DateTimeField()),
+                ("restored_at", models.DateTimeField()),
+                ("reviewed_at", models.DateTimeField(null=True)),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Ruling",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -235,6 +322,15 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "delegation",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="merchants.delegation",
+                    ),
+                ),
+                (
                     "member",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.member"
@@ -247,6 +343,36 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Task",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("instruction", models.TextField()),
+                ("issued_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("is_withdrawn", models.BooleanField(default=False)),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.agent"
+                    ),
+                ),
+                (
+                    "issued_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.member"
+                    ),
+                ),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="Upload",
@@ -273,6 +399,105 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Attachment",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "action",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="attachments", to="approvals.action"
+                    ),
+                ),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+                (
+                    "upload",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="approvals.upload"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Wallet",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("category", models.SlugField()),
+                ("merchant_category_code", models.CharField(blank=True, max_length=4)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("starting", "Starting"),
+                            ("awaiting_holder", "Awaiting Holder"),
+                            ("linked", "Linked"),
+                            ("failed", "Failed"),
+                            ("unlinked", "Unlinked"),
+                        ],
+                        default="starting",
+                        max_length=16,
+                    ),
+                ),
+                ("problem", models.JSONField(null=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("setup_token", models.CharField(blank=True, max_length=64)),
+                ("approval_url", models.TextField(blank=True)),
+                ("vault_id", models.CharField(blank=True, max_length=64)),
+                ("payer_id", models.CharField(blank=True, max_length=64)),
+                ("payer_email", models.TextField(blank=True)),
+                (
+                    "connection",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="paypal_gateway.connection"
+                    ),
+                ),
+                (
+                    "holder",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.member"
+                    ),
+                ),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="CartScore",
+            fields=[
+                (
+                    "action",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="cart_score",
+                        serialize=False,
+                        to="approvals.action",
+                    ),
+                ),
+                ("score", models.PositiveSmallIntegerField(null=True)),
+                ("is_overdue", models.BooleanField(default=False)),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Dispatch",
             fields=[
                 (
@@ -292,6 +517,61 @@ class Migration(migrations.Migration):
                 ("was_refused", models.BooleanField(default=False)),
                 ("is_held", models.BooleanField(default=False)),
                 ("resend_asked", models.BooleanField(default=False)),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Holdover",
+            fields=[
+                (
+                    "action",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="approvals.action",
+                    ),
+                ),
+                ("since", models.DateTimeField()),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Succession",
+            fields=[
+                (
+                    "earlier",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="followed_by",
+                        serialize=False,
+                        to="approvals.action",
+                    ),
+                ),
+                (
+                    "later",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="follows", to="approvals.action"
+                    ),
+                ),
                 (
                     "shop",
                     models.ForeignKey(
@@ -387,6 +667,22 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="offer",
+            constraint=models.CheckConstraint(condition=models.Q(("amount_minor__gt", 0)), name="offer_is_positive"),
+        ),
+        migrations.AddConstraint(
+            model_name="question",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("answered_at", None)), fields=("action",), name="one_open_question"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="restore",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("reviewed_at", None)), fields=("shop",), name="one_open_restore"
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="signoff",
             constraint=models.UniqueConstraint(
                 condition=models.Q(("kind", "approved"), ("stands", True)),
@@ -397,5 +693,28 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="upload",
             constraint=models.UniqueConstraint(fields=("shop", "sha256"), name="one_upload_per_digest"),
+        ),
+        migrations.AddConstraint(
+            model_name="attachment",
+            constraint=models.UniqueConstraint(fields=("action", "upload"), name="a_file_is_attached_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="wallet",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("state__in", ["starting", "awaiting_holder", "linked"])),
+                fields=("connection",),
+                name="one_live_wallet",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="wallet",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("state", "linked"), ("vault_id", ""), _negated=True),
+                name="linked_wallet_is_in_the_vault",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="cartscore",
+            constraint=models.CheckConstraint(condition=models.Q(("score__lte", 100)), name="cart_score_is_out_of_100"),
         ),
     ]

@@ -11,6 +11,33 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Destination",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("label", models.CharField(max_length=60)),
+                ("service", models.CharField(max_length=32)),
+                ("sealed_url", models.TextField()),
+                ("language", models.CharField(max_length=8)),
+                (
+                    "health",
+                    models.CharField(
+                        choices=[
+                            ("untried", "Not tested yet"),
+                            ("working", "Messages arrive"),
+                            ("broken", "Messages do not arrive"),
+                        ],
+                        default="untried",
+                        max_length=16,
+                    ),
+                ),
+                ("problem", models.JSONField(null=True)),
+                ("tried_at", models.DateTimeField(null=True)),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="Shop",
             fields=[
                 ("slug", models.SlugField(primary_key=True, serialize=False)),
@@ -18,7 +45,17 @@ class Migration(migrations.Migration):
                 ("language", models.CharField(choices=[("en", "English"), ("ar", "العربية")], max_length=8)),
                 ("time_zone", models.CharField(max_length=64)),
                 ("is_frozen", models.BooleanField(default=False)),
+                ("requires_second_factor", models.BooleanField(default=False)),
+                ("large_amounts", models.JSONField(blank=True, default=dict)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Tally",
+            fields=[
+                ("key", models.CharField(max_length=100, primary_key=True, serialize=False)),
+                ("count", models.BigIntegerField()),
+                ("ends_at", models.FloatField()),
             ],
         ),
         migrations.CreateModel(
@@ -34,6 +71,8 @@ class Migration(migrations.Migration):
                     models.CharField(blank=True, choices=[("en", "English"), ("ar", "العربية")], max_length=8),
                 ),
                 ("is_active", models.BooleanField(default=True)),
+                ("is_email_confirmed", models.BooleanField(default=False)),
+                ("sign_ins_ended", models.PositiveIntegerField(default=0)),
             ],
             options={
                 "constraints": [
@@ -77,6 +116,31 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Post",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("message", models.JSONField()),
+                ("path", models.CharField(max_length=200)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("failures", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "destination",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="posts", to="merchants.destination"
+                    ),
+                ),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Payee",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -102,6 +166,8 @@ class Migration(migrations.Migration):
                 ("path", models.CharField(max_length=200)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("read_at", models.DateTimeField(null=True)),
+                ("mailed_at", models.DateTimeField(null=True)),
+                ("is_moot", models.BooleanField(default=False)),
                 (
                     "member",
                     models.ForeignKey(
@@ -124,11 +190,51 @@ class Migration(migrations.Migration):
                 ("subject", models.CharField(blank=True, max_length=100)),
                 ("queue", models.CharField(max_length=16)),
                 ("in_background", models.BooleanField()),
+                ("lane", models.CharField(blank=True, max_length=8)),
                 ("due_at", models.DateTimeField()),
                 ("held_until", models.DateTimeField(null=True)),
                 ("lease", models.UUIDField(null=True)),
                 ("asked_again_for", models.DateTimeField(null=True)),
                 ("failures", models.PositiveIntegerField(default=0)),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Invitation",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("email", models.EmailField(max_length=254)),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[
+                            ("clerk", "Clerk"),
+                            ("manager", "Manager"),
+                            ("owner", "Owner"),
+                            ("accountant", "Accountant"),
+                            ("agent", "Agent"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("is_by_mail", models.BooleanField()),
+                ("hash", models.CharField(blank=True, db_index=True, max_length=64)),
+                ("mailed_at", models.DateTimeField(null=True)),
+                ("is_undeliverable", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("expires_at", models.DateTimeField()),
+                ("ended_at", models.DateTimeField(null=True)),
+                (
+                    "invited_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.member"
+                    ),
+                ),
                 (
                     "shop",
                     models.ForeignKey(
@@ -159,6 +265,51 @@ class Migration(migrations.Migration):
             options={
                 "abstract": False,
             },
+        ),
+        migrations.AddField(
+            model_name="destination",
+            name="shop",
+            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"),
+        ),
+        migrations.CreateModel(
+            name="Delegation",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[
+                            ("clerk", "Clerk"),
+                            ("manager", "Manager"),
+                            ("owner", "Owner"),
+                            ("accountant", "Accountant"),
+                            ("agent", "Agent"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("starts_at", models.DateTimeField()),
+                ("ends_at", models.DateTimeField()),
+                ("ended_at", models.DateTimeField(null=True)),
+                (
+                    "delegate",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.member"
+                    ),
+                ),
+                (
+                    "delegator",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.member"
+                    ),
+                ),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Team",
@@ -249,6 +400,42 @@ class Migration(migrations.Migration):
                 "abstract": False,
             },
         ),
+        migrations.CreateModel(
+            name="PasswordReset",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "source",
+                    models.CharField(choices=[("mail", "Mail"), ("owner", "Owner"), ("host", "Host")], max_length=8),
+                ),
+                ("hash", models.CharField(blank=True, db_index=True, max_length=64)),
+                ("expires_at", models.DateTimeField()),
+                (
+                    "made_by",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="merchants.member"
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(
+                            models.Q(("made_by__isnull", False), ("source", "owner")),
+                            models.Q(models.Q(("source", "owner"), _negated=True), ("made_by", None)),
+                            _connector="OR",
+                        ),
+                        name="an_owners_reset_names_the_owner",
+                    )
+                ],
+            },
+        ),
         migrations.AddConstraint(
             model_name="payee",
             constraint=models.UniqueConstraint(
@@ -260,6 +447,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="notification",
             index=models.Index(fields=["member", "read_at"], name="notification_unread"),
+        ),
+        migrations.AddIndex(
+            model_name="notification",
+            index=models.Index(fields=["path"], name="notification_by_path"),
         ),
         migrations.AddConstraint(
             model_name="member",
@@ -279,6 +470,37 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="job",
             constraint=models.UniqueConstraint(fields=("shop", "function", "subject"), name="one_job_per_subject"),
+        ),
+        migrations.AddConstraint(
+            model_name="invitation",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("ended_at", None)), fields=("shop", "email"), name="one_open_invitation_per_address"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="invitation",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("role__in", ["clerk", "manager", "owner", "accountant"])),
+                name="invitation_is_for_a_person",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="delegation",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("delegate", models.F("delegator")), _negated=True), name="delegate_is_another"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="delegation",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("ends_at__gt", models.F("starts_at"))), name="delegation_lasts"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="delegation",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("role__in", ["manager", "owner"])), name="only_approvers_delegate"
+            ),
         ),
         migrations.AddConstraint(
             model_name="team",

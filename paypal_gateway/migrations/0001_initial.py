@@ -13,6 +13,51 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Book",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "environment",
+                    models.CharField(
+                        choices=[("simulator", "Simulator"), ("sandbox", "Sandbox"), ("live", "Live")], max_length=16
+                    ),
+                ),
+                ("account", models.CharField(max_length=200)),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="BalanceReading",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("at", models.DateTimeField()),
+                ("amounts", models.JSONField()),
+                ("read_at", models.DateTimeField()),
+                ("is_latest", models.BooleanField(default=False)),
+                ("is_in_doubt", models.BooleanField(default=False)),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+                (
+                    "book",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="paypal_gateway.book",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Connection",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -33,6 +78,28 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("webhook_id", models.CharField(blank=True, max_length=64)),
+                (
+                    "web_store",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("woocommerce", "WooCommerce"),
+                            ("shopify", "Shopify"),
+                            ("salla", "Salla"),
+                            ("zid", "Zid"),
+                            ("wix", "Wix"),
+                            ("magento", "Magento"),
+                            ("opencart", "OpenCart"),
+                            ("prestashop", "PrestaShop"),
+                            ("other", "Another web store"),
+                            ("none", "None: we send payment links and invoices"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("features", models.JSONField(default=dict)),
+                ("tested_at", models.DateTimeField(null=True)),
+                ("problem", models.JSONField(null=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "shop",
@@ -41,6 +108,33 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="BookSource",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "book",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="paypal_gateway.book"
+                    ),
+                ),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+                (
+                    "connection",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="paypal_gateway.connection"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="AccountBalance",
@@ -262,6 +356,7 @@ class Migration(migrations.Migration):
                 ("description", models.TextField(blank=True)),
                 ("approval_url", models.TextField(blank=True)),
                 ("capture_id", models.CharField(blank=True, max_length=64)),
+                ("payer_id", models.CharField(blank=True, max_length=64)),
                 (
                     "connection",
                     models.ForeignKey(
@@ -574,6 +669,93 @@ class Migration(migrations.Migration):
                 "abstract": False,
             },
         ),
+        migrations.CreateModel(
+            name="Transaction",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("paypal_id", models.CharField(max_length=64)),
+                ("code", models.CharField(max_length=16)),
+                ("status", models.CharField(max_length=1)),
+                ("at", models.DateTimeField()),
+                ("currency", models.CharField(max_length=3)),
+                ("gross_minor", models.BigIntegerField()),
+                ("fee_minor", models.BigIntegerField()),
+                ("reference_id", models.CharField(blank=True, max_length=64)),
+                ("invoice_id", models.TextField(blank=True)),
+                ("payee", models.TextField(blank=True)),
+                ("read_at", models.DateTimeField()),
+                (
+                    "book",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="paypal_gateway.book",
+                    ),
+                ),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Trial",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "environment",
+                    models.CharField(
+                        choices=[("simulator", "Simulator"), ("sandbox", "Sandbox"), ("live", "Live")], max_length=16
+                    ),
+                ),
+                ("client_id", models.CharField(blank=True, max_length=200)),
+                ("sealed_secret", models.TextField(blank=True)),
+                (
+                    "web_store",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("woocommerce", "WooCommerce"),
+                            ("shopify", "Shopify"),
+                            ("salla", "Salla"),
+                            ("zid", "Zid"),
+                            ("wix", "Wix"),
+                            ("magento", "Magento"),
+                            ("opencart", "OpenCart"),
+                            ("prestashop", "PrestaShop"),
+                            ("other", "Another web store"),
+                            ("none", "None: we send payment links and invoices"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("problem", models.JSONField(null=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.member"
+                    ),
+                ),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddConstraint(
+            model_name="book",
+            constraint=models.UniqueConstraint(fields=("shop", "environment", "account"), name="one_book_per_account"),
+        ),
+        migrations.AddConstraint(
+            model_name="balancereading",
+            constraint=models.UniqueConstraint(fields=("book", "at", "is_latest"), name="one_reading_per_moment"),
+        ),
         migrations.AddConstraint(
             model_name="connection",
             constraint=models.UniqueConstraint(
@@ -709,5 +891,35 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 fields=("connection", "paypal_id"), name="one_subscription_per_paypal_id"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="transaction",
+            index=models.Index(fields=["book", "at", "id"], name="transaction_by_time"),
+        ),
+        migrations.AddIndex(
+            model_name="transaction",
+            index=models.Index(fields=["book", "reference_id"], name="transaction_by_reference"),
+        ),
+        migrations.AddIndex(
+            model_name="transaction",
+            index=models.Index(
+                condition=models.Q(("status", "P")), fields=["book", "read_at"], name="transaction_pending"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="transaction",
+            constraint=models.UniqueConstraint(
+                fields=("book", "paypal_id", "code", "currency"), name="one_row_per_transaction"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="transaction",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("status__in", ["S", "P", "V"])), name="transaction_was_not_denied"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="trial",
+            constraint=models.UniqueConstraint(fields=("shop",), name="one_trial_per_shop"),
         ),
     ]
