@@ -8,9 +8,10 @@ from agent.models import Mode
 from agent.services import MAX_MESSAGE
 from merchants.forms import PageForm, TextField
 from merchants.models import Member
+from paypal_gateway.forms import ConnectedForm
 
 
-class MessageForm(PageForm):
+class MessageForm(ConnectedForm):
     message = TextField(
         label=_("Your message"),
         max_length=MAX_MESSAGE,

@@ -1,6 +1,7 @@
 """What the chat says, and where each term of a proposal came from."""
 
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
 
 from agent.parser import Question, Refusal
 from merchants.wording import phrase
@@ -111,7 +112,14 @@ DIFFERS = phrase(
 REPEATED = phrase("chat.repeated", _("The model repeated an earlier request, so nothing new was done. It stands as:"))
 BECAUSE = phrase("chat.because", "{cause} {consequence}")
 STOPPED_HERE = phrase("chat.stopped_here", _("I stopped there. If you asked for more, ask for it again."))
-OUT_OF_STEPS = phrase("chat.out_of_steps", _("I stopped after {count} steps. Ask again for anything that is left."))
+OUT_OF_STEPS = phrase(
+    "chat.out_of_steps",
+    lambda count: ngettext(
+        "I stopped after {count} step. Ask again for anything that is left.",
+        "I stopped after {count} steps. Ask again for anything that is left.",
+        count,
+    ),
+)
 NOT_PROPOSED = phrase("chat.not_proposed", _("The model proposed nothing, so nothing was done. Try other words."))
 NOTHING_DONE = phrase("chat.nothing_done", _("I did nothing. Tell me what you need, with the amount and the payment."))
 GARBLED = phrase("chat.garbled", _("The model's reply was cut off or could not be read, so I did not act on it."))

@@ -33,6 +33,7 @@ def start_turn(
     files: Sequence[File] = (),
     conversation_id: UUID | None = None,
     turn_id: UUID | None = None,
+    drawn_for: str = "",
 ) -> Turn:
     """A page chooses `turn_id` itself, so that a message sent twice is one turn."""
     with logging_refusals(member, operation="chat"):
@@ -45,7 +46,7 @@ def start_turn(
         fragments = [message]
     turn_id = turn_id or uuid4()
     with chain.locked(member.shop_id):
-        connection = active_connection()
+        connection = active_connection(drawn_for=drawn_for)
         if Turn.objects.filter(pk=turn_id, conversation__member=member).exists():
             return turn_of(member, turn_id)
         conversation = (

@@ -108,6 +108,7 @@ def _start(request: ShopRequest, form: MessageForm) -> Turn:
         files=receive_all(request.FILES.getlist("attachments"), member=request.member),
         conversation_id=sent["conversation"],
         turn_id=form.turn_id_for(request.member),
+        drawn_for=sent["drawn_for"],
     )
 
 

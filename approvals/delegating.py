@@ -19,6 +19,7 @@ from merchants.errors import Conflict, NotAllowed, NotFound, invalid_field
 from merchants.models import Member
 from merchants.models.delegations import Delegation
 from merchants.notifications import notify
+from merchants.proof import require_second_factor
 from merchants.roles import Permission, Role
 from merchants.selectors import owners, people
 from merchants.services import logging_refusals
@@ -41,6 +42,7 @@ def delegate(*, member: Member, to: str, until: datetime) -> Delegation:
         if held_by(member):
             raise NotAllowed("delegated_on", _("You stand in for someone else, and a delegate cannot delegate."))
         member.require(Permission.APPROVE)
+        require_second_factor(member)
         if running().filter(delegator=member).exists():
             raise Conflict("already_delegated", _("You have a delegate already. End that delegation first."))
         chosen = next((one for one in possible_delegates(member) if one.user.email == to.strip().lower()), None)

@@ -2,6 +2,7 @@
 
 from django.utils.dates import WEEKDAYS as WEEKDAY_NAMES
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
 
 from approvals import queue_phrases  # noqa: F401 (Every process loads this module, and must know those too.)
 from approvals.alerts import phrases as alert_phrases  # noqa: F401
@@ -53,9 +54,9 @@ ASKED_BY = {
 }
 DAYS = {name: phrase(f"weekday.{name}", WEEKDAY_NAMES[number]) for number, name in enumerate(WEEKDAYS)}
 LENGTHS = {
-    24 * 3600: phrase("length.days", _("{count} d")),
-    3600: phrase("length.hours", _("{count} h")),
-    60: phrase("length.minutes", _("{count} min")),
+    24 * 3600: phrase("length.days", lambda count: ngettext("{count} d", "{count} d", count)),
+    3600: phrase("length.hours", lambda count: ngettext("{count} h", "{count} h", count)),
+    60: phrase("length.minutes", lambda count: ngettext("{count} min", "{count} min", count)),
 }
 IS = phrase("condition.is", _("{fact} is {value}"))
 UNLISTED_CURRENCY = phrase(

@@ -15,6 +15,7 @@ from paypal_gateway.sync.freshness import progress
 
 @dataclass(frozen=True, kw_only=True)
 class Status:
+    connection_id: int | None
     environment: Environment | None
     planner: Standing
     unread: int
@@ -27,13 +28,14 @@ class Status:
 
     @property
     def version(self) -> str:
-        return f"{self.environment or 'none'}.{version_of(self)}"
+        return f"{self.connection_id or 'none'}.{version_of(self)}"
 
 
 def status_for(member: Member) -> Status:
     connection = Connection.objects.filter(is_active=True).first()
     back_fill = progress(connection) if connection else None
     return Status(
+        connection_id=connection.pk if connection else None,
         environment=Environment(connection.environment) if connection else None,
         planner=standing(),
         unread=unread(member).count(),

@@ -13,6 +13,7 @@ from audit import chain
 from audit.chain import Actor
 from merchants import invitations, phrases
 from merchants.agents import agents, pause_agent
+from merchants.delegations import running
 from merchants.errors import Conflict, NotFound, invalid_field
 from merchants.models import Member, Shop, Token
 from merchants.models.invitations import PasswordReset
@@ -96,7 +97,8 @@ def _set_second_factor(shop: Shop, *, owner: Member, is_required: bool) -> None:
     event = "shop.second_factor_required" if is_required else "shop.second_factor_optional"
     chain.record(shop.pk, event, actor=owner.actor)
     if is_required:
-        lacking = [one for one in members_who_can(Permission.APPROVE) if not has_second_factor(one.user)]
+        deciders = {*members_who_can(Permission.APPROVE), *(one.delegate for one in running())}
+        lacking = [one for one in deciders if not has_second_factor(one.user)]
         notify(members=lacking, message=phrases.SECOND_FACTOR_REQUIRED(), path=reverse("second_factor"))
 
 

@@ -79,12 +79,15 @@ def check(request: HttpRequest, user: User, given: str) -> None:
 
 
 def question(request: HttpRequest, user: User, *, refusal: Refused | None = None, status: int = 403) -> HttpResponse:
-    """A dialog for htmx, and otherwise a page that holds what was posted."""
+    """A dialog for htmx, and otherwise a page that holds what was posted, except its secrets."""
     posted = ((name, value) for name, values in request.POST.lists() for value in values)
+    # A view names its secrets with `sensitive_post_parameters`. Whoever is asked may not be the one who typed them.
+    secrets = set(getattr(request, "sensitive_post_parameters", ())) - {"proof"}
     context = {
         "refusal": refusal,
         "takes_a_code": has_second_factor(user),
-        "kept": [(name, value) for name, value in posted if name not in {"proof", "csrfmiddlewaretoken"}],
+        "kept": [(name, value) for name, value in posted if name not in {"proof", "csrfmiddlewaretoken", *secrets}],
+        "drops_a_secret": any(map(request.POST.get, secrets)),
     }
     status = refusal.status if refusal else status
     if not getattr(request, "htmx", False):

@@ -3,10 +3,10 @@
 Keys are stored, in the log too: a phrase may be reworded, but its key and its values' names stay.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Any, TypedDict
+from typing import Any, TypeAlias, TypedDict
 
 from babel.dates import format_date, format_datetime
 from babel.lists import format_list
@@ -17,7 +17,9 @@ from audit.format import timestamp
 from merchants.money import Money
 from merchants.text import isolate
 
-_TEMPLATES: dict[str, StrOrPromise] = {}
+# A sentence that counts things is a function of its value `count`, and calls ngettext.
+Template: TypeAlias = "StrOrPromise | Callable[[int], str]"
+_TEMPLATES: dict[str, Template] = {}
 
 
 class Message(TypedDict):
@@ -37,7 +39,7 @@ class Phrase:
         return {"phrase": self.key, "values": {name: _stored(value) for name, value in values.items()}}
 
 
-def phrase(key: str, template: StrOrPromise) -> Phrase:
+def phrase(key: str, template: Template) -> Phrase:
     if key in _TEMPLATES:
         raise ValueError(f"The phrase {key} is declared twice.")
     _TEMPLATES[key] = template
@@ -46,7 +48,8 @@ def phrase(key: str, template: StrOrPromise) -> Phrase:
 
 def render(message: Message) -> str:
     values = {name: _shown(value) for name, value in message["values"].items()}
-    return str(_TEMPLATES[message["phrase"]]).format(**values)
+    template = _TEMPLATES[message["phrase"]]
+    return str(template(message["values"]["count"]) if callable(template) else template).format(**values)
 
 
 def show_time(moment: datetime) -> str:

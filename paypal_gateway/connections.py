@@ -18,6 +18,10 @@ from paypal_gateway.models import Connection, Environment
 from paypal_gateway.sync.scheduling import REGISTER, start
 
 
+class ConnectionChanged(Conflict):
+    """A form was drawn for another connection than the shop has now."""
+
+
 def connect(
     *, shop: Shop, environment: Environment, client_id: str, secret: str, actor: Actor, sync: bool = True
 ) -> Connection:
@@ -58,10 +62,19 @@ def in_this_environment() -> Q:
     return ~Q(Exists(active.exclude(environment=OuterRef("connection__environment"))))
 
 
-def active_connection() -> Connection:
+def connection_mark() -> str:
+    """What a page keeps, to say later which connection it was drawn for."""
+    connection = current_connection()
+    return str(connection.pk) if connection else "none"
+
+
+def active_connection(*, drawn_for: str = "") -> Connection:
     connection = current_connection()
     if connection is None:
         raise Conflict("not_connected", _("This shop is not connected to PayPal yet. An owner can connect it."))
+    if drawn_for not in {"", str(connection.pk)}:
+        problem = _("The shop's PayPal connection has changed since this page was opened, so nothing was done.")
+        raise ConnectionChanged("connection_changed", problem)
     return connection
 
 

@@ -20,9 +20,10 @@ from approvals.decisions.proposing import Origin, propose
 from approvals.models import Action, Channel
 from audit import chain
 from merchants.errors import Conflict, Invalid
-from merchants.forms import PageForm
 from merchants.models import Member
 from merchants.services import logging_refusals
+from paypal_gateway.connections import active_connection
+from paypal_gateway.forms import ConnectedForm
 
 _MOST_ROWS = 100
 
@@ -34,7 +35,7 @@ class ItemList:
     has_room: bool
 
 
-class ToolForm(PageForm):
+class ToolForm(ConnectedForm):
     """A field's name is its argument's path, such as "items.0.amount". `fixed` arguments get no field."""
 
     other_currency = _("The currency chosen is {currency}. Write the amount in that currency, or choose another.")
@@ -52,8 +53,8 @@ class ToolForm(PageForm):
         initial: Mapping[str, str] | None = None,
         fixed: Mapping[str, str] | None = None,
     ) -> None:
-        prefilled = {name: value for name, value in (initial or {}).items() if name != "key" and data is None}
-        super().__init__(data, initial=prefilled)
+        prefilled = {name: value for name, value in (initial or {}).items() if name not in self.base_fields}
+        super().__init__(data, initial=prefilled if data is None else {})
         self.tool, self.member, self.fixed = tool, member, dict(fixed or {})
         self.status = 400 if self.is_bound else 200
         self._given = self.data if self.is_bound else self.initial
@@ -105,9 +106,12 @@ class ToolForm(PageForm):
             except Invalid as refusal:
                 self.add_refusal(refusal)
             except Conflict as conflict:
-                self.add_error(None, self.already_sent)
-                self.data = {**dict(self.data.items()), "key": str(uuid4())}
                 self.status = conflict.status
+                if conflict.code == "idempotency_conflict":
+                    self.add_error(None, self.already_sent)
+                    self.data = {**dict(self.data.items()), "key": str(uuid4())}
+                else:
+                    self.add_refusal(conflict)
         return None
 
     def clean(self) -> None:
@@ -126,6 +130,7 @@ class ToolForm(PageForm):
         """With its files in one transaction, so that no approver sees it without them."""
         field = self.fields.get("attachments")
         with logging_refusals(self.member, operation="propose"), chain.locked(self.member.shop_id):
+            active_connection(drawn_for=self.cleaned_data["drawn_for"])
             proposal = propose(
                 member=self.member,
                 tool_name=self.tool.name,

@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext as _
 
-from approvals import queue_phrases
+from approvals import queue_phrases, states
 from approvals.catalogue import declared, sentence_of
 from approvals.catalogue.arguments import exact_amount
 from approvals.catalogue.terms import Term
@@ -78,6 +78,11 @@ def accept(action: Action, member: Member, given: Given) -> Action:
     if is_unchanged and _stands_as_approval(taken, earlier=action, later=later):
         record_approval(later, taken.offerer, by_offer=True)
     return fresh(later.pk)
+
+
+def disarm_offers_of(member: Member) -> None:
+    """They can still be taken, but never as this person's approval. The caller holds the lock."""
+    Offer.objects.filter(offerer=member, action__state__in=states.CANCELLABLE).update(circumstances="")
 
 
 def _stands_as_approval(taken: Offer, *, earlier: Action, later: Action) -> bool:

@@ -2,7 +2,7 @@
 
 from copy import deepcopy
 from typing import Any
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from django.utils.translation import gettext as _
 
@@ -27,7 +27,7 @@ def may_be_followed(action: Action, member: Member) -> None:
     is_intact = is_readable(action) and hash_terms(action) == action.terms_hash
     # Nobody may ask in the system's name, which no mandate binds. A purchase's cart is the agent's to make anew.
     is_repeatable = is_intact and action.channel != Channel.SYSTEM and declared(action)[0].permission is Permission.ASK
-    if not is_repeatable or not action.connection.is_active or successor_of(action):
+    if not is_repeatable or _continues_another(action) or not action.connection.is_active or successor_of(action):
         raise Conflict("wrong_state", _("This cannot be asked again. Make a new request."))
     rights.not_stopped(action, member)
 
@@ -67,3 +67,15 @@ def with_value(action: Action, term: Term, value: str) -> dict[str, Any]:
         holder = holder[int(part) if part.isdecimal() else part]
     holder[term.name] = value
     return arguments
+
+
+def _continues_another(action: Action) -> bool:
+    """A form's own key is a UUID. Any other ties it to an earlier action, such as a batch whose failed items it pays.
+
+    A successor would lose that tie, and the earlier action would offer to pay the same thing once more.
+    """
+    try:
+        UUID(action.idempotency_key)
+    except ValueError:
+        return action.channel == Channel.FORM
+    return False

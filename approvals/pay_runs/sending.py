@@ -13,13 +13,14 @@ from approvals.pay_runs.repeats import last_like
 from audit import chain
 from merchants.errors import Conflict, Invalid
 from merchants.models import Member
+from paypal_gateway.connections import active_connection, connection_mark
 
 GOOD_FOR = timedelta(hours=1)
 
 
 def seal(arguments: PayoutArguments, *, member: Member, earlier: Action | None) -> str:
     shown = {"arguments": arguments.stored(), "key": str(uuid4()), "earlier": earlier and str(earlier.pk)}
-    return signing.dumps(shown, salt=_salt(member), compress=True)
+    return signing.dumps(shown | {"drawn_for": connection_mark()}, salt=_salt(member), compress=True)
 
 
 def send(sealed: str, *, member: Member, is_deliberate_repeat: bool) -> Action:
@@ -31,6 +32,7 @@ def send(sealed: str, *, member: Member, is_deliberate_repeat: bool) -> Action:
         ) from None
     arguments = CreatePayout().parse(shown["arguments"])
     with chain.locked(member.shop_id):
+        active_connection(drawn_for=shown["drawn_for"])
         is_sent = Action.objects.filter(requester=member, channel=Channel.FORM, idempotency_key=shown["key"]).exists()
         if not is_sent and (earlier := last_like(arguments)):
             if str(earlier.pk) != shown["earlier"]:

@@ -34,10 +34,10 @@ def latest_wallet() -> Wallet | None:
     return wallets.filter(state__in=Wallet.LIVE).first() or wallets.order_by("created_at").last()
 
 
-def begin_linking(*, holder: Member, category: str, merchant_category_code: str = "") -> Wallet:
+def begin_linking(*, holder: Member, category: str, merchant_category_code: str = "", drawn_for: str = "") -> Wallet:
     holder.require(Permission.MANAGE)
     with chain.locked(holder.shop_id):
-        connection = active_connection()
+        connection = active_connection(drawn_for=drawn_for)
         if Wallet.objects.filter(connection=connection, state__in=Wallet.LIVE).exists():
             raise Conflict("wallet_exists", _("This shop has a wallet already. Unlink it first."))
         wallet = Wallet.objects.create(

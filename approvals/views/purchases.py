@@ -21,6 +21,7 @@ from merchants.errors import Refused
 from merchants.forms import PageForm, TextField
 from merchants.pages import ShopRequest, shop_page, unchanged
 from merchants.roles import Permission
+from paypal_gateway.forms import ConnectedForm
 
 _MOST_ENDED_TASKS = 20
 
@@ -32,7 +33,7 @@ class _Description(Arguments):
     merchant_category_code: Code | None
 
 
-class WalletForm(PageForm):
+class WalletForm(ConnectedForm):
     category = forms.CharField(
         label=_("Category"),
         max_length=50,
@@ -49,7 +50,7 @@ class WalletForm(PageForm):
 
     def description(self) -> dict[str, Any]:
         """Raises Invalid."""
-        read = _Description.read({name: value or None for name, value in self.cleaned_data.items()})
+        read = _Description.read({name: self.cleaned_data[name] or None for name in _Description.model_fields})
         return {"category": read.category, "merchant_category_code": read.merchant_category_code or ""}
 
 
@@ -66,14 +67,16 @@ class TaskForm(PageForm):
 def wallet(request: ShopRequest) -> HttpResponse:
     latest = wallets.latest_wallet()
     live = latest if latest and latest.state in Wallet.LIVE else None
-    initial = {name: getattr(latest, name) for name in WalletForm.base_fields} if latest else None
+    initial = {name: getattr(latest, name) for name in _Description.model_fields} if latest else None
     form = WalletForm(request.POST or None, initial=initial)
     if form.is_valid():
         try:
             if live and request.POST.get("wallet") == str(live.pk):
                 wallets.describe(wallet=live, actor=request.member.actor, **form.description())
             else:
-                wallets.begin_linking(holder=request.member, **form.description())
+                wallets.begin_linking(
+                    holder=request.member, drawn_for=form.cleaned_data["drawn_for"], **form.description()
+                )
         except Refused as refusal:
             form.add_refusal(refusal)
         else:

@@ -77,7 +77,7 @@ def password(request: HttpRequest, user: User) -> HttpResponse:
     return _done(request, _("Your password is changed, and your other devices are signed out."))
 
 
-@sensitive_post_parameters()
+@sensitive_post_parameters("code", "proof")
 @_read_or_post
 @own_page
 def set_up_second_factor(request: HttpRequest, user: User) -> HttpResponse:

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import ngettext, npgettext
 
 from merchants.money import Money
 from policy import vocabulary as v
@@ -87,8 +87,8 @@ def outcome(decision: Decision, *, count: int, role: str) -> str:
     if decision is not Decision.NEEDS_APPROVAL:
         return _("allowed") if decision is Decision.ALLOW else _("denied")
     if role == "owner":
-        return (_("needs approval by an owner") if count == 1 else _("needs {count} owners")).format(count=count)
-    return (_("needs approval") if count == 1 else _("needs {count} approvers")).format(count=count)
+        return ngettext("needs approval by an owner", "needs {count} owners", count).format(count=count)
+    return npgettext("outcome", "needs approval", "needs {count} approvers", count).format(count=count)
 
 
 def verdict(given: Verdict) -> str:

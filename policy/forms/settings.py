@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
-from zoneinfo import available_timezones
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from merchants.forms import PageForm
 from merchants.money import EXPONENTS, Money
+from merchants.zones import zone_field
 from policy.editing import Editor
 from policy.forms.fields import UNITS, AmountField, NumberField, split_length
 from policy.mandates.applying import NOT_OF_A_MANDATE
@@ -117,9 +117,5 @@ class KeptAmountsForm(AmountsForm):
                 self.cleaned_data[name] = field.clean(field.initial)
 
 
-def _zones() -> list[tuple[str, str]]:
-    return [(name, name.replace("_", " ")) for name in sorted(available_timezones() - {"localtime"})]
-
-
 class TimeZoneForm(PageForm):
-    time_zone = forms.ChoiceField(label=_("Time zone"), choices=_zones, widget=forms.Select(attrs={"dir": "ltr"}))
+    time_zone = zone_field()

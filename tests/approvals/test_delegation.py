@@ -5,9 +5,11 @@ from datetime import timedelta
 from django.utils import timezone
 
 from approvals.staffing import change_role, remove
+from merchants.models import Shop
 from merchants.models.delegations import Delegation
 from merchants.roles import Role
 from tests.pages.visitor import Visitor, operations
+from tests.setup.owners import give_a_second_factor
 from tests.workers import work
 
 
@@ -141,3 +143,14 @@ def test_an_unsent_approval_falls_with_a_delegation_that_is_cut_short(candles, c
         Delegation.objects.filter(ended_at=None).update(ended_at=timezone.now())
     work()
     assert (candles.owner.sees(action)["state"], candles.paypal.writes()) == ("pending_approval", [])
+
+
+def test_a_required_second_factor_binds_both_the_delegator_and_the_delegate(candles):
+    Shop.objects.update(requires_second_factor=True)
+    deputy = Visitor(candles.clerk)
+    assert refusal(lends(candles.manager, candles.clerk)) == (403, "second_factor_required")
+    assert not deputy.opens("approvals").all(id="second-factor-needed")
+
+    give_a_second_factor(candles.manager.member.user)
+    assert lends(candles.manager, candles.clerk).status_code == 201
+    assert deputy.opens("approvals").all(id="second-factor-needed")

@@ -1,6 +1,7 @@
 """Questions, smaller offers, and asking again."""
 
 from approvals.execution.sweeper import sweep
+from approvals.staffing import change_role
 from merchants.roles import Role
 from tests.approvals.test_delegation import ends, lends, policy, refusal
 from tests.back_office.payouts import item, pay, with_payees
@@ -105,3 +106,13 @@ def test_an_expired_request_is_asked_again_once_without_its_approvals(candles, c
     candles.manager.does("approve", later)
     work()
     assert candles.paypal.refunded() == ["120.00"]
+
+
+def test_a_promotion_does_not_bring_back_an_offer_as_an_approval(candles, capture_id):
+    action = candles.clerk.refund(capture_id, "120.00")
+    candles.manager.does("offer", action, amount="80.00")
+    with candles.scope():
+        for role in (Role.CLERK, Role.MANAGER):
+            change_role(owner=candles.owner.member, member_id=candles.manager.member.pk, role=role)
+
+    assert candles.clerk.does("accept_offer", action)["state"] == "pending_approval"

@@ -74,3 +74,11 @@ def test_both_are_sent_before_the_rows_end():
 
     for chunks in (stream_csv(COLUMNS, endless, zone=ZONE), stream_xlsx(COLUMNS, endless, zone=ZONE, title="")):
         assert 0 < max(map(len, islice(chunks, 5))) < 100_000
+
+
+def test_text_that_excel_would_take_for_another_value_is_marked():
+    others = ["DEC-2026", "Oct 12", "1-mar", "SEPT2", "12 May 2026", "TRUE", "50%", "(123)", "$5", ".5", "3 PM"]
+    plain = ["MAR", "May Chen", "INV-12", "#1001", "1042", "MARKET-1", "Truest"]
+    text = b"".join(stream_csv([Column("id", Kind.ID)], ([one] for one in others + plain), zone=ZONE)).decode()
+
+    assert [cell for (cell,) in csv.reader(text.splitlines()[1:])] == [f"'{one}" for one in others] + plain

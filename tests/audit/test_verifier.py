@@ -5,6 +5,7 @@ import re
 import runpy
 import tracemalloc
 from contextlib import nullcontext
+from email.message import EmailMessage
 from pathlib import Path
 
 import pytest
@@ -197,7 +198,7 @@ def test_it_holds_no_more_than_a_few_lines():
     def lines(size):
         head = GENESIS
         for seq in range(1, size + 1):
-            line = json.dumps({"seq": seq, "shop": "s", "prev": head, "data": "x" * 500}).encode()
+            line = canonical({"seq": seq, "shop": "s", "prev": head, "data": "x" * 500})
             head = sha256(line)
             yield line + b"\n"
         fields = {"shop": "s", "size": size, "head": head, "at": "", "public_key": public_key_of(SECOND_KEY).hex()}
@@ -210,3 +211,39 @@ def test_it_holds_no_more_than_a_few_lines():
         assert tracemalloc.get_traced_memory()[1] < 100_000
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    "data",
+    ['{"amount":"900","amount":"9"}', '{"b":1,"a":2}', '{"a": 1}', '{"a":"\\u0041"}', '{"a":1.0}', '{"a":NaN}'],
+)
+def test_a_signed_line_in_any_other_form_than_the_canonical_fails(data, both_say):
+    def export_of(data):
+        line = f'{{"data":{data},"prev":"{GENESIS}","seq":1,"shop":"s","type":"t"}}'.encode()
+        fields = {"shop": "s", "size": 1, "head": sha256(line), "at": "", "public_key": public_key_of(SECOND_KEY).hex()}
+        return line + b"\n" + canonical({"checkpoint": sign(fields, key=SECOND_KEY)}) + b"\n"
+
+    assert fault(export_of(data)) == (1, "not_canonical")
+    assert "NaN" in data or both_say(export_of(data))[0] == 1
+    awkward = {"😀": [1e21, 1e-7, 0.5, {"b": None, "a": True}], "\uffee": '\x00\x7f\u2028"\\/ليلى'}
+    assert both_say(export_of(canonical(awkward).decode()))[0] == 0
+
+
+def test_every_checkpoint_in_a_mailbox_counts_and_an_empty_one_proves_nothing(candles, settings):
+    def mail(*attached):
+        message = EmailMessage()
+        for content in attached:
+            message.add_attachment(content, "application", "json")
+        return message.as_bytes(unixfrom=True)
+
+    early = take(candles, "checkpoint")
+    candles.clerk.refund(candles.sale(), "120.00")
+    late = take(candles, "checkpoint")
+    hosts.rebuild("candles", "120.00", "12.00")
+    rebuilt = take(candles, "export.jsonl")
+
+    for kept in (mail(early, late), mail(early) + b"\n" + mail(late)):
+        assert fault(rebuilt, kept) == (size_of(late), "rewritten")
+    empty = {name: one for name, one in json.loads(early)["checkpoint"].items() if name != "signature"}
+    empty = sign(empty | {"size": 0, "head": GENESIS}, key=settings.KEYS["checkpoint"])
+    assert fault(rebuilt, canonical({"checkpoint": empty})) == (0, "empty_checkpoint")

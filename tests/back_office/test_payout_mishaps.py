@@ -157,3 +157,24 @@ def test_a_second_try_is_not_sent_once_paypal_has_paid_the_first(shop, clock):
     assert codes(shop.manager.does("approve", again))[0] == "paid_before"
     work()
     assert shop.paypal.paid_out() == [(COURIER, "18.00"), (DESIGNER, "60.00")]
+
+
+def test_a_failed_item_is_paid_again_only_from_its_batch(shop, clock):
+    shop.owner.set_policy(ANYTHING_GOES)
+    shop.paypal.set_receiver(COURIER, "blocked")
+    batch = pay(shop.clerk, item(COURIER, "30"))
+    clock.run(2)
+    shop.paypal.set_receiver(COURIER, "ordinary")
+    shop.owner.set_policy(ANYTHING_GOES.replace("allow", "needs_approval"))
+    retry = pay_again(shop.clerk, batch)
+    offered = shop.manager.tries("offer", retry, amount="20.00")
+    clock.jump(hours=25)
+
+    asked_again = shop.clerk.tries("ask_again", retry)
+    for again in (asked_again.json(), pay_again(shop.clerk, batch)):
+        if "id" in again:
+            shop.manager.does("approve", again)
+    clock.run(2)
+
+    assert shop.paypal.paid_out().count((COURIER, "30.00")) == 1
+    assert (offered.status_code, asked_again.status_code) == (409, 409)

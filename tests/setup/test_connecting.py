@@ -5,13 +5,16 @@ import time
 
 import pytest
 from django.core import serializers
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from agent.models import Turn
 from approvals.areas import areas_for
 from merchants.roles import Role
 from merchants.sign_ins import PROVED_AT
 from paypal_gateway.models import Connection, Trial
+from tests.back_office.payouts import COURIER, with_payees
 from tests.pages.visitor import Visitor
+from tests.people.browsing import PASSWORD, signed_in
 from tests.setup.owners import badge, connects, form_of, give_a_second_factor, pastes, practises
 from tests.setup.test_first_run import every_path
 from tests.simulated_account import SimulatedAccount
@@ -223,3 +226,44 @@ def test_the_connection_stays_while_an_outcome_is_unknown_or_a_message_unread(ca
     work()
     assert "outcome is not known yet" in news(owner.opens("connection"))
     assert (pastes(owner, keys).status, badge(owner.opens("connection"))) == (409, "PayPal: Simulator")
+
+
+def test_a_form_that_was_drawn_for_one_connection_does_nothing_in_the_next(candles, owner, sandbox):
+    with_payees(candles)
+    wages = SimpleUploadedFile("wages.csv", b"Payee,Amount\nCourier,18\n")
+    run = owner.submits(owner.opens("pay-run").one(id="upload"), file=wages, currency="USD").one(id="send")
+    payout, chat = form_of(owner.opens("ask/create_payout")), owner.opens("chat").one(id="composer")
+    wallet = owner.opens("wallet").one(id="describe")
+    typed = {"currency": "USD", "items.0.recipient": COURIER, "items.0.amount": "18"}
+    connects(owner, sandbox.configure())
+
+    refused = owner.submits(payout, **typed)
+    owner.submits(run)
+    owner.submits(chat, message=f"Pay $18 to {COURIER}", htmx=True)
+    owner.submits(wallet, category="office")
+    work()
+
+    assert (sandbox.paid_out(), candles.log("action.proposed"), candles.log("wallet.asked")) == ([], [], [])
+    assert (refused.status, badge(refused), "connection has changed" in refused.text) == (409, "PayPal: Sandbox", True)
+    owner.submits(form_of(refused), **typed)
+    work()
+    assert sandbox.paid_out() == [(COURIER, "18.00")]
+
+
+def test_the_page_that_asks_again_does_not_hold_the_secret(candles, clock):
+    owner = signed_in(candles.owner)
+    form = form_of(owner.opens("connection/sandbox"))
+    clock.jump(minutes=11)
+
+    asked = owner.submits(form, client_id="An-id", secret="Hush-hush", web_store="wix")
+
+    assert ("Hush-hush" in asked.response.content.decode(), "secret again" in asked.text) == (False, True)
+    assert form_of(owner.submits(asked.one(id="asking-again"), proof=PASSWORD)).values["client_id"] == "An-id"
+
+
+def test_a_form_says_when_there_is_no_connection(candles, owner):
+    with candles.scope():
+        Connection.objects.update(is_active=False)
+    form = form_of(owner.opens("ask/create_order"))
+
+    assert "not connected to PayPal yet" in owner.submits(form, amount="5", currency="USD", description="Jar").text

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
 
 from approvals.catalogue import documents, figures
 from approvals.catalogue.arguments import Arguments, HyphenatedId, MoneyArguments, OneLine, Paged, personal
@@ -24,9 +25,14 @@ _LISTED = phrase("list_subscription_plans", _("Plans: {count}."))
 _PLAN = phrase("show_subscription_plan_details", _("Plan {id}, {price}: {status}."))
 _PRICE = phrase("plan.price", "{amount} {interval}")
 _VARIES = phrase("plan.varies", _("no fixed price"))
-_EVERY = phrase("plan.every", _("every {count} {units}"))
+_EVERY = {
+    "DAY": phrase("plan.every.day", lambda count: ngettext("every {count} day", "every {count} days", count)),
+    "WEEK": phrase("plan.every.week", lambda count: ngettext("every {count} week", "every {count} weeks", count)),
+    "MONTH": phrase("plan.every.month", lambda count: ngettext("every {count} month", "every {count} months", count)),
+    "YEAR": phrase("plan.every.year", lambda count: ngettext("every {count} year", "every {count} years", count)),
+}
+_EVERY_OTHER_UNIT = phrase("plan.every", _("every {count} {units}"))
 _each = code_words("each", {"DAY": _("a day"), "WEEK": _("a week"), "MONTH": _("a month"), "YEAR": _("a year")})
-_units = code_words("units", {"DAY": _("days"), "WEEK": _("weeks"), "MONTH": _("months"), "YEAR": _("years")})
 
 
 def billing_of(plan: Plan | None) -> dict[str, Any]:
@@ -40,7 +46,8 @@ def price_in_words(document: dict[str, Any]) -> Message:
     if "amount" not in document:
         return _VARIES()
     unit, count = document["interval"], document["interval_count"]
-    interval = _each(unit) if count == 1 else _EVERY(count=count, units=_units(unit))
+    several = _EVERY[unit](count=count) if unit in _EVERY else _EVERY_OTHER_UNIT(count=count, units=unit)
+    interval = _each(unit) if count == 1 else several
     return _PRICE(amount=figures.money_of(document), interval=interval)
 
 
