@@ -4,7 +4,7 @@ BIN := .venv/bin
 AXE_VERSION := 4.14.1
 AXE := .tools/axe/$(AXE_VERSION)
 
-.PHONY: demo test lint soak messages screenshots gallery axe install
+.PHONY: demo test lint soak bench messages screenshots gallery axe install
 
 demo: install
 	@exec $(BIN)/tillguard demo $(ARGS)
@@ -20,6 +20,10 @@ lint: install
 
 soak: install
 	$(BIN)/python -m tests.faults.soak $(if $(SEED),--seed $(SEED)) $(if $(COUNT),--count $(COUNT))
+
+bench: $(UV)
+	@$(UV) sync --frozen --quiet --group bench
+	$(BIN)/python -m tests.bench $(ARGS)
 
 messages: install
 	$(BIN)/python -m django makemessages --settings tests.settings --locale ar --no-location --no-obsolete --no-wrap \

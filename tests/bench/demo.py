@@ -1,4 +1,4 @@
-"""How soon `tillguard demo` is ready on its second start, and how much memory it takes: python -m tests.bench.demo"""
+"""How soon `tillguard demo` is ready on its second start, and how much memory it takes."""
 
 import tempfile
 import time
@@ -8,10 +8,13 @@ from contextlib import contextmanager
 import httpx
 import psutil
 
+from tests.bench.rows import Row
 from tests.e2e.installation import Installation
 
 PROGRAMS = ("web", "decider", "planner", "executor", "simulator")
 SETTLING_SECONDS = 5
+MOST_SECONDS = 5
+MOST_MEGABYTES = 500
 
 
 @contextmanager
@@ -38,18 +41,19 @@ def memory_by_program(demo):
     return taken
 
 
-def cpu_seconds(demo):
-    return sum(sum(one.cpu_times()[:4]) for one in (psutil.Process(demo.supervisors[0].pid), *demo.processes()))
-
-
-def measure_demo():
-    """(seconds, pss_bytes)"""
+def measure():
     with second_start() as (demo, seconds):
-        return seconds, memory_by_program(demo).total()
-
-
-if __name__ == "__main__":
-    with second_start() as (demo, seconds):
-        print(f"Ready in {seconds:.1f} s and {cpu_seconds(demo):.1f} CPU-s, as {len(demo.processes()) + 1} processes.")
         memory = memory_by_program(demo)
-        print(f"{memory.total() / 1e6:.0f} MB:", ", ".join(f"{name} {pss / 1e6:.0f}" for name, pss in memory.items()))
+    yield Row(
+        work="`tillguard demo`, second start",
+        measured=f"Ready in {seconds:.1f} s",
+        reach=f"About {MOST_SECONDS} s",
+        holds=round(seconds) <= MOST_SECONDS,
+    )
+    shares = ", ".join(f"{name} {pss / 1e6:.0f}" for name, pss in memory.most_common())
+    yield Row(
+        work="Its memory in all (PSS)",
+        measured=f"{memory.total() / 1e6:.0f} MB: {shares}",
+        reach=f"Under {MOST_MEGABYTES} MB",
+        holds=memory.total() < MOST_MEGABYTES * 1e6,
+    )
