@@ -16,13 +16,13 @@ from config.processes.telling import REFUSED, CannotStart, tell
 from config.startup import start_django
 
 
-def web(host: str, port: str) -> None:
+def web(host: str, port: str, application: str = "config.wsgi:application") -> None:
     from granian import Granian
     from granian.constants import Interfaces
     from granian.log import LogLevels
 
     Granian(
-        "config.wsgi:application",
+        application,
         address=host,
         port=int(port),
         interface=Interfaces.WSGI,
