@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import django.db.models.functions.text
 from django.db import migrations, models
 
 import paypal_gateway.models.connections
@@ -589,12 +590,13 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("key", models.CharField(max_length=100)),
                 ("spelling", models.CharField(blank=True, max_length=100)),
+                ("paid_at", models.DateTimeField()),
                 (
                     "payment",
                     models.ForeignKey(
                         db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
+                        related_name="terms",
                         to="paypal_gateway.payment",
                     ),
                 ),
@@ -834,6 +836,12 @@ class Migration(migrations.Migration):
             model_name="payment",
             index=models.Index(fields=["connection", "subscription_id"], name="payment_by_subscription"),
         ),
+        migrations.AddIndex(
+            model_name="payment",
+            index=models.Index(
+                models.F("connection"), django.db.models.functions.text.Lower("payer_email"), name="payment_by_buyer"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="payment",
             constraint=models.UniqueConstraint(fields=("connection", "paypal_id"), name="one_payment_per_paypal_id"),
@@ -876,7 +884,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="searchterm",
-            index=models.Index(fields=["shop", "key", "spelling", "payment"], name="payment_by_term"),
+            index=models.Index(fields=["shop", "key", "spelling", "paid_at", "payment"], name="payment_by_term"),
         ),
         migrations.AddConstraint(
             model_name="searchterm",

@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 
 from django.db import models
+from django.db.models.functions import Lower
 
 from merchants.tenancy import ShopOwned
 from paypal_gateway.models.base import Priced
@@ -29,6 +30,7 @@ class Payment(Priced):
             models.Index(fields=["connection", "-created_at"], name="payment_by_time"),
             models.Index(fields=["connection", "status", "created_at"], name="payment_by_status"),
             models.Index(fields=["connection", "subscription_id"], name="payment_by_subscription"),
+            models.Index("connection", Lower("payer_email"), name="payment_by_buyer"),
         ]
 
 
@@ -37,12 +39,13 @@ class SearchTerm(ShopOwned):
 
     LONGEST = 100
 
-    payment = models.ForeignKey(Payment, on_delete=models.CASCADE, related_name="+", db_index=False)
+    payment = models.ForeignKey(Payment, on_delete=models.CASCADE, related_name="terms", db_index=False)
     key = models.CharField(max_length=LONGEST)
     spelling = models.CharField(max_length=LONGEST, blank=True)
+    paid_at = models.DateTimeField()  # The payment's, which never changes. So the index has a term's newest at hand.
 
     class Meta:
-        indexes = [models.Index(fields=["shop", "key", "spelling", "payment"], name="payment_by_term")]
+        indexes = [models.Index(fields=["shop", "key", "spelling", "paid_at", "payment"], name="payment_by_term")]
         constraints = [
             # Unless this index has every column too, SQLite finds a payment's terms by scanning the one above.
             models.UniqueConstraint(fields=["payment", "shop", "key", "spelling"], name="one_of_each_term")

@@ -11,6 +11,6 @@ def file_payment(payment: Payment, *, is_new: bool) -> None:
     if outdated := [pk for term, pk in filed.items() if term not in wanted]:
         SearchTerm.objects.filter(pk__in=outdated).delete()
     SearchTerm.objects.bulk_create(
-        SearchTerm(shop_id=payment.shop_id, payment=payment, key=key, spelling=spelling)
+        SearchTerm(shop_id=payment.shop_id, payment=payment, key=key, spelling=spelling, paid_at=payment.created_at)
         for key, spelling in wanted - filed.keys()
     )
