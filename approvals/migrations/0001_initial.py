@@ -5,9 +5,10 @@ import django.utils.timezone
 from django.db import migrations, models
 
 import approvals.models.actions
+from merchants.migrating import FirstMigration
 
 
-class Migration(migrations.Migration):
+class Migration(FirstMigration):
     initial = True
 
     dependencies = [

@@ -3,8 +3,10 @@ import django.db.models.functions.text
 from django.conf import settings
 from django.db import migrations, models
 
+from merchants.migrating import FirstMigration
 
-class Migration(migrations.Migration):
+
+class Migration(FirstMigration):
     initial = True
 
     dependencies = []
