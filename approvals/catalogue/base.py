@@ -174,6 +174,9 @@ class WriteTool(Tool[W]):
         """Whether a freeze stops it."""
         return bool(self.effect(arguments))
 
+    def prepare(self, arguments: W) -> None:
+        """Slow work on the arguments alone, done before the shop's lock is taken and remembered for `assess`."""
+
     def awaits(self, action: Action, arguments: W) -> Opinion | None:
         """What keeps an action in `checking`, unless it is denied anyway."""
         return None

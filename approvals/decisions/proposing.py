@@ -51,6 +51,7 @@ def propose(*, member: Member, tool_name: str, arguments: object, idempotency_ke
         if not _KEY.fullmatch(idempotency_key):
             raise Invalid("idempotency_key", _("Send an Idempotency-Key header of up to 255 ASCII characters."))
         tool, parsed = admit(member=member, tool_name=tool_name, arguments=arguments, channel=origin.channel)
+    tool.prepare(parsed)
 
     with chain.locked(member.shop_id):
         theirs = every_action().filter(requester=member, channel=origin.channel)
