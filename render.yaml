@@ -16,7 +16,8 @@ services:
         fromDatabase: { name: tillguard-database, property: connectionString }
       - key: TILLGUARD_PUBLIC_URL
         fromService: { type: web, name: tillguard-web, envVarKey: RENDER_EXTERNAL_URL }
-      - { key: TILLGUARD_PROXY_HEADER, value: X-Forwarded-For }
+      # Cloudflare stands before Render, so X-Forwarded-For ends with a proxy's address.
+      - { key: TILLGUARD_PROXY_HEADER, value: CF-Connecting-IP }
       - { key: TILLGUARD_SECRET_KEY, sync: false }
       - { key: TILLGUARD_DIGEST_KEY, sync: false }
       - { key: TILLGUARD_GRANT_KEY, sync: false }

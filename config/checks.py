@@ -6,7 +6,9 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.checks import CheckMessage, Error
+from django.core.checks import Warning as Caution
 
+from merchants.jobs.scheduling import Lane
 from paypal_gateway.webhooks.addresses import is_loopback
 
 
@@ -29,6 +31,9 @@ def _faults() -> Iterator[CheckMessage]:
         if count < 1:
             hint = f"Set TILLGUARD_{queue.upper()}_WORKERS to 1 or more."
             yield Error(f"The {queue} would have no worker.", hint, id="tillguard.E004")
+    if 0 < settings.WORKERS["executor"] <= len(Lane):
+        hint = f"Set TILLGUARD_EXECUTOR_WORKERS to {len(Lane) + 1} or more."
+        yield Caution("Mail and chat servers that hang could hold up payments.", hint, id="tillguard.W001")
 
 
 def is_unencrypted(url: str) -> bool:

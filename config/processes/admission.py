@@ -35,6 +35,9 @@ def refuse_sqlite_in_use_elsewhere() -> None:
 def admit_worker(*, while_waiting: Callable[[], None]) -> None:
     """Returns once `web` has prepared the database for this version."""
     refuse_unsafe_settings()
+    if settings.ROLE == "executor":
+        for doubt in check_settings():
+            tell(f"{doubt.msg} {doubt.hint}")
     began, told = time.monotonic(), None
     while awaited := _awaited(waited=time.monotonic() - began):
         if awaited != told:

@@ -4,6 +4,7 @@ Killing an idle worker can hang a cluster that still looks alive. So only a work
 and an idle cluster hands itself empty tasks.
 """
 
+import logging
 import socket
 import threading
 import time
@@ -13,14 +14,17 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from django.db import Error
+from django.db import Error, connection
 from django.utils import timezone
 from django_q.brokers.orm import ORM
+from django_q.conf import Conf
 from django_q.signals import post_execute_in_worker, post_spawn, pre_execute
 from django_q.signing import SignedPackage
 
 from config.models import Heartbeat
 from config.processes.programs import PULSE_LASTS, last_pulse
+
+logger = logging.getLogger(__name__)
 
 _BEAT = 1.5
 
@@ -38,13 +42,31 @@ class PromptingBroker(ORM):  # type: ignore[misc]
         self.prompted_at = 0.0
 
     def dequeue(self) -> list[tuple[int | None, str]]:
-        tasks: list[tuple[int | None, str]] = super().dequeue() or []
+        try:
+            tasks = self._take()
+        except Error as error:
+            # django-q2 would sleep for ten seconds, however soon the database is back.
+            logger.warning("The queue cannot be read: %s", " ".join(str(error).split()))
+            connection.close()
+            time.sleep(1)
+            return []
         now = time.time()
         if tasks or now - max(last_pulse(self.pulse), self.prompted_at) < _BEAT:
             return tasks
         self.prompted_at = now
         empty = {"id": uuid.uuid4().hex, "name": "pulse", "func": f"{__name__}.do_nothing", "args": (), "kwargs": {}}
         return [(None, SignedPackage.dumps(empty | {"started": timezone.now()}))]
+
+    def _take(self) -> list[tuple[int | None, str]]:
+        """Nearly every poll finds nothing, and plain SQL finds that for a fraction of the ORM's cost."""
+        with connection.cursor() as cursor:
+            now = connection.ops.adapt_datetimefield_value(timezone.now())
+            cursor.execute('SELECT 1 FROM django_q_ormq WHERE "key" = %s AND "lock" < %s LIMIT 1', [self.list_key, now])
+            is_any_waiting = bool(cursor.fetchall())
+        if is_any_waiting:
+            return super().dequeue() or []
+        time.sleep(Conf.POLL)
+        return []
 
     def set_stat(self, key: str, value: str, timeout: int) -> None:
         """django-q2 would write its statistics to the cache twice a second, and nothing reads them."""

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from django.core.checks import run_checks
-from django.db import connection
+from django.db import OperationalError, connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.test import Client
 from django.utils import timezone
@@ -59,6 +59,16 @@ def test_unsafe_settings_stop_the_start(db, settings, given, fault):
         assert errors[0].hint in doctor()
     else:
         admit()
+
+
+@pytest.mark.parametrize(("workers", "is_warned"), [(2, True), (3, False)])
+def test_an_executor_with_no_worker_to_spare_for_messages_starts_and_says_so(db, settings, capsys, workers, is_warned):
+    settings.ROLE, settings.WORKERS = "executor", settings.WORKERS | {"executor": workers}
+    key_marks.leave()
+
+    admit()
+
+    assert ("TILLGUARD_EXECUTOR_WORKERS to 3 or more" in capsys.readouterr().err) == is_warned
 
 
 def test_a_worker_waits_for_its_schema_and_refuses_a_newer_one(db, monkeypatch):
@@ -134,6 +144,21 @@ def test_each_cluster_has_its_own_pulse_and_heartbeat(db, tmp_path):
         assert "executor" not in stopped_queues()
         beater.withdraw()
     assert "executor" in stopped_queues()
+
+
+def test_a_cluster_takes_each_of_its_tasks_once_and_outlasts_the_database(transactional_db, tmp_path, monkeypatch):
+    def gone(*query):
+        raise OperationalError
+
+    monkeypatch.setattr(time, "sleep", lambda seconds: None)
+    ours, other = (PromptingBroker(queue, tmp_path / queue) for queue in ("executor", "planner"))
+    other.enqueue("theirs")
+    task_id = ours.enqueue("ours")
+
+    with connection.execute_wrapper(gone):
+        assert ours.dequeue() == []
+    assert ours.dequeue() == [(task_id, "ours")]
+    assert [task_id for task_id, _ in ours.dequeue()] == [None]
 
 
 def test_each_webs_first_link_works_until_one_is_used(db):
