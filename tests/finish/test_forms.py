@@ -93,6 +93,17 @@ def test_a_form_whose_answer_was_lost_counts_once_however_it_is_sent_again(live_
     assert len(candles.owner.get("actions").json()["results"]) == 1
 
 
+def test_the_form_for_a_demos_passcode_is_not_stopped_by_the_passcode(live_server, settings):
+    settings.DEMO, settings.DEMO_PASSCODE = True, "open sesame"
+
+    with chromium() as browser, tab(browser, live_server.url) as page:
+        page.goto("/sign-in")
+        page.get_by_label("Passcode").fill("open sesame")
+        send(page)
+        expect(page.get_by_label("Passcode")).to_have_count(0)
+        assert page.request.get("/sign-in").ok
+
+
 def test_a_refused_form_may_be_sent_again_and_one_persons_sending_is_not_anothers(candles):
     owner, other = candles.owner.browser(), candles.hire("owner").browser()
     form = {"name": "Office", "budget": "300", "currency": "USD", "period": next(iter(Team.Period)), "sending": "1"}

@@ -27,8 +27,11 @@ function release() {
 
 async function obstacle() {
   try {
-    const answer = await (await fetch(signedInAs, { signal: AbortSignal.timeout(PATIENCE) })).json();
-    return !person || answer.person === person ? null : "signed-out";
+    const answer = await fetch(signedInAs, { signal: AbortSignal.timeout(PATIENCE) });
+    // A demo's passcode refuses this question too, and the form that gives the passcode must still go.
+    if (answer.status === 403) return person ? "signed-out" : null;
+    if (!answer.ok) return "offline";
+    return !person || (await answer.json()).person === person ? null : "signed-out";
   } catch {
     return "offline";
   }
