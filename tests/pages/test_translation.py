@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
+from babel.messages.catalog import Message
 from babel.messages.extract import extract
 from babel.messages.pofile import read_po
 from django.utils import translation
@@ -21,13 +22,49 @@ KEYWORDS = {
 PLACEHOLDER = re.compile(r"\{\w*\}|%\(\w+\)[sd]")
 # Arabic says none, one and two in words.
 FORMS_WITHOUT_A_NUMBER = 3
+NOT_PROSE = re.compile(
+    r"""\{%\ (blocktranslate|comment|block(?=\ main_class))\b.*?\{%\ end\1\ %\} | <(code|pre)\b.*?</\2>
+    | \{%.*?%\} | \{\{.*?\}\} | \{\#.*?\#\} | &\w+; | [\w.]+\.com\b""",
+    re.DOTALL | re.VERBOSE,
+)
+NAMES = {"Tillguard", "PayPal", "CSV", "JSON", "Lines", "Excel", "XLSX", "YAML"}
+
+
+def templates():
+    return {path.relative_to(ROOT): path.read_text(encoding="utf-8") for path in (ROOT / "templates").rglob("*.html")}
+
+
+def as_code(template):
+    return "\n".join(line.strip() for line in templatize(template).splitlines())
 
 
 def code():
     for package in PACKAGES:
         yield from (path.read_text(encoding="utf-8") for path in (ROOT / package).rglob("*.py"))
-    for path in (ROOT / "templates").rglob("*.html"):
-        yield "\n".join(line.strip() for line in templatize(path.read_text(encoding="utf-8")).splitlines())
+    yield from map(as_code, templates().values())
+
+
+def marked_in(sources):
+    return {
+        (context, forms(text)[0])
+        for source in sources
+        for _, text, _, context in extract("python", io.BytesIO(source.encode()), KEYWORDS)
+    }
+
+
+def unmarked_in(template):
+    """The words that a reader would get whatever their language."""
+    html = NOT_PROSE.sub(" ", template)
+    labels = re.findall(r'\b(?:aria-label|title|alt|placeholder)="([^"]*)"', html)
+    text = re.sub(r'<[^>]*>|[\w-]+="[^"]*"', " ", html)
+    return set(re.findall("[A-Za-z]{2,}", " ".join([*labels, text]))) - NAMES
+
+
+def untranslated(messages):
+    def is_translated(message):
+        return not message.fuzzy and all(re.search("[ء-ي]", form) for form in forms(message.string))
+
+    return [message.id for message in messages if not is_translated(message)]
 
 
 @pytest.fixture(scope="module")
@@ -46,20 +83,33 @@ def forms(value):
 
 
 def test_the_catalogue_has_every_string_of_the_source_and_no_other(messages):
-    in_source = {
-        (context, forms(text)[0])
-        for source in code()
-        for _, text, _, context in extract("python", io.BytesIO(source.encode()), KEYWORDS)
-    }
-
-    assert in_source == {(message.context, forms(message.id)[0]) for message in messages}
+    assert marked_in(code()) == {(message.context, forms(message.id)[0]) for message in messages}
 
 
 def test_every_string_is_in_arabic_and_none_is_fuzzy(messages):
-    def is_translated(message):
-        return not message.fuzzy and all(re.search("[ء-ي]", form) for form in forms(message.string))
+    assert untranslated(messages) == []
 
-    assert [message.id for message in messages if not is_translated(message)] == []
+
+def test_no_template_has_words_that_are_not_marked_for_translation():
+    assert {str(path): words for path, template in templates().items() if (words := unmarked_in(template))} == {}
+
+
+def test_each_way_of_leaving_english_in_is_noticed():
+    template = '<p title="Hint">{% translate "New" %} Bare {{ value }}{% blocktranslate %}Long{% endblocktranslate %}'
+    careless = [
+        Message("Empty"),
+        Message("Copied", "Copied"),
+        Message("Guessed", "تخمين", flags=["fuzzy"]),
+        Message(("Day", "Days"), ("يوم",) * 5 + ("",)),
+    ]
+
+    assert marked_in([as_code(template), 'phrase("key", _("Newer"))']) == {
+        (None, "New"),
+        (None, "Long"),
+        (None, "Newer"),
+    }
+    assert unmarked_in(template) == {"Hint", "Bare"}
+    assert untranslated([*careless, Message("Done", "تم")]) == [message.id for message in careless]
 
 
 def test_plurals_have_six_forms(catalogue, messages):
