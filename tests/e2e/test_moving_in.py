@@ -62,6 +62,9 @@ def new_phone(mailbox, browser):
 def press(page, name, role="button"):
     assert not scrolls_sideways(page)
     page.locator("main").get_by_role(role, name=name).first.click()
+    # A form asks the server a question before it leaves, so the click is over sooner than the page.
+    expect(page.locator("form.sending")).to_have_count(0)
+    page.wait_for_load_state()
 
 
 def test_a_new_shop_from_an_empty_folder_to_an_approved_refund(installation, mailbox, new_phone):

@@ -130,7 +130,7 @@ def test_a_note_outlives_its_box_when_someone_else_decides_first(browser, demo, 
     with phone(browser, demo, "manager") as manager:
         go_to(manager, "approvals")
         card = manager.locator(".card", has_text="Refund $62.00")
-        card.locator(".card-buttons summary").click()
+        card.locator("summary", has_text="Reject").click()
         card.get_by_role("textbox").fill("Ask for photos")
 
         clerk.get_by_role("button", name="Cancel request").click()
@@ -145,7 +145,7 @@ def test_a_card_that_is_redrawn_keeps_what_is_open_typed_and_focused(browser, de
     with phone(browser, demo, "manager") as manager:
         go_to(manager, "approvals")
         card = manager.locator(".card", has_text="Refund $60.00")
-        card.locator(".card-buttons summary").click()
+        card.locator("summary", has_text="Reject").click()
         card.get_by_role("textbox").fill("Ask for")
 
         demo.paypal().refund_in_dashboard(capture_id, "9.00")
