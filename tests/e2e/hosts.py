@@ -1,15 +1,18 @@
 """Roles as they run on hosts of their own: each with its own folder and only its own keys, around one PostgreSQL."""
 
 import itertools
+import os
 from contextlib import suppress
 from pathlib import Path
 
 import httpx
 
 from config import keys
-from config.processes import supervisor
-from config.processes.programs import command
+from config.startup import start_django
 from tests.e2e.installation import Api, Installation, eventually
+
+# A cluster is its parent, a guard, a pusher, a monitor and its workers. The web server is two more.
+PROCESSES_OF = {"web": 7, "executor": 8, "simulator": 1}
 
 
 class Host(Installation):
@@ -27,25 +30,35 @@ class Host(Installation):
         return self.supervisors[-1].poll() is not None
 
     def is_up(self):
+        assert not self.has_ended(), f"{self.folder.name} gave up."
+        if len(self.processes()) < PROCESSES_OF[self.role]:
+            return False
         with suppress(httpx.TransportError):
-            return self._http.get(f"{self.url}/healthz").is_success
+            return self.role != "web" or self._http.get(f"{self.url}/healthz").is_success
         return False
 
 
 class Balancer(httpx.HTTPTransport):
-    """Sends each request to the next web host, up or not."""
+    """Sends each request to the next web host, and to the one after when that is not listening."""
 
     def __init__(self, webs):
         super().__init__(verify=False)
-        self.ports = itertools.cycle([web.port for web in webs])
+        self.turns = itertools.cycle(itertools.permutations(webs))
 
     def handle_request(self, request):
-        request.url = request.url.copy_with(port=next(self.ports))
+        first, second = next(self.turns)
+        try:
+            return self._send(request, first)
+        except httpx.ConnectError:
+            return self._send(request, second)
+
+    def _send(self, request, web):
+        request.url = request.url.copy_with(port=web.port)
         return super().handle_request(request)
 
 
 class Hosts:
-    """Two of `web`, two of `executor` and the simulator, with the sample shops."""
+    """Two of `web`, two of `executor` and the simulator. This process joins them, to open shops and to watch."""
 
     def __init__(self, folder, *, database_url, environment):
         folder = Path(folder)
@@ -65,33 +78,23 @@ class Hosts:
         return "\n".join(f"{host.folder.name}:\n{host.output[-4000:]}" for host in self.all)
 
     def start(self):
-        """The executors start before there are tables, and must wait for them."""
-        for host in (self.simulator, *self.executors):
+        """All at once on an empty database: the webs race to migrate it, and the executors must wait for that."""
+        for host in self.all:
             host.start()
-        self._add_sample_shops()
-        for web in self.webs:
-            web.start()
-        eventually(lambda: all(web.is_up() or web.has_ended() for web in self.webs), within=180)
-        assert not any(host.has_ended() for host in self.all)
+        os.environ.update(self.webs[0].environment, TILLGUARD_DATA_DIR=str(self.webs[0].data_dir))
+        start_django()
+        self.wait_until_up()
         return self
+
+    def wait_until_up(self):
+        eventually(lambda: all(host.is_up() for host in self.all), within=300)
 
     def stop(self):
         for host in self.all:
             host.stop()
 
-    def api(self, role, shop):
-        web = self.webs[0]
-        return Api(web.url, web.token(role, shop), transport=Balancer(self.webs))
+    def api(self, token):
+        return Api(self.webs[0].url, token, transport=Balancer(self.webs))
 
     def paypal(self, shop):
         return self.simulator.paypal(shop)
-
-    def _add_sample_shops(self):
-        """Only `tillguard demo` adds them, and this is its first step."""
-        web = self.webs[0]
-        environment = web.environment | {"TILLGUARD_DEMO": "1", "TILLGUARD_DATA_DIR": str(web.data_dir)}
-        process = supervisor.spawn(command("prepare", self.simulator.simulator_url, "all"), environment)
-        try:
-            assert process.wait(180) == 0
-        finally:
-            supervisor.kill_group(process)

@@ -8,6 +8,7 @@ The seed fixes the requests, the simulator's dice and the order of mishaps. It c
 import argparse
 import itertools
 import random
+import signal
 import sys
 import tempfile
 import time
@@ -16,6 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
+from importlib import import_module
 
 import httpx
 import psutil
@@ -47,7 +49,7 @@ SPOILERS = [
 ]
 SPOILED_SHARE = 0.2
 REFUNDS_PER_SALE = 4
-PROCESSES_OF_A_STARTED_HOST = 6
+SMALLEST_COUNT = 8  # Four hosts and four mishaps, with a request for each to meet.
 LARGEST_WAVE = 100
 PATIENCE_SECONDS = 240
 RATE_LIMIT = 1_000_000  # Still counted, by both web hosts, but never met.
@@ -65,8 +67,11 @@ class Ask:
 class Soak:
     def __init__(self, hosts, database, dice):
         self.hosts, self.database, self.dice = hosts, database, dice
-        self.clerks, self.owners = ({shop: hosts.api(role, shop) for shop in SHOPS} for role in ("clerk", "owner"))
-        self.paypal = {shop: hosts.paypal(shop) for shop in SHOPS}
+        self.records = import_module("tests.faults.soak_records")  # Only now has Django been started.
+        self.paypal, self.clerks, self.owners = {shop: hosts.paypal(shop) for shop in SHOPS}, {}, {}
+        for shop, account in self.paypal.items():
+            tokens = self.records.open_connected_shop(shop, account.configure())
+            self.clerks[shop], self.owners[shop] = map(hosts.api, tokens)
         self.mishaps, self.restarts, self.resent = Counter(), Counter(), 0
 
     def prepare(self, count):
@@ -117,58 +122,66 @@ class Soak:
         headers = {"Idempotency-Key": ask.key}
         insist(self.clerks[ask.shop], "POST", "actions", json=body, headers=headers).raise_for_status()
 
-    def approve_what_waits(self):
-        for shop, owner in self.owners.items():
-            for action in insist(owner, "GET", "actions?state=pending_approval").json()["results"]:
-                insist(owner, "POST", f"actions/{action['id']}/approve")
+    def attend_to(self, unfinished):
+        for shop, action_id, tool, state in unfinished:
+            owner, url = self.owners[shop], f"actions/{action_id}"
+            if state == "pending_approval":
+                insist(owner, "POST", f"{url}/approve")
             # A claim has no key, so a person looks in PayPal and has it sent again. Nothing else may need one.
-            for action in insist(owner, "GET", "actions?state=uncertain").json()["results"]:
-                if action["tool"] == "accept_dispute_claim" and not self.is_accepted(shop, action):
-                    self.resent += insist(owner, "POST", f"actions/{action['id']}/resend").is_success
+            is_held = (tool, state) == ("accept_dispute_claim", "uncertain")
+            if is_held and not self.is_accepted(shop, insist(owner, "GET", url).json()):
+                self.resent += insist(owner, "POST", f"{url}/resend").is_success
 
     def is_accepted(self, shop, action):
         return action["arguments"]["dispute_id"] in {row["id"] for row in self.paypal[shop].effects("accept_claim")}
 
-    def unfinished(self):
-        states = "&".join(f"state={state}" for state in (*UNDER_WAY, "pending_approval"))
-        return sum(1 for owner in self.owners.values() for _ in every(owner, f"actions?{states}"))
-
     def run(self, asks):
-        """Each wave of requests meets a mishap, and the restart of one host, while it is being paid."""
+        """Half of each wave meets the restart of a host, and half a mishap that comes while that host is down."""
         mishaps = [self.kill_a_worker, self.restart_the_database, self.kill_the_executor, self.kill_the_web_role]
-        size, due = max(1, min(LARGEST_WAVE, len(asks) // len(mishaps))), []
-        in_turn = itertools.cycle(
-            [host for pair in zip(self.hosts.webs, self.hosts.executors, strict=True) for host in pair]
-        )
+        size, due = min(LARGEST_WAVE, len(asks) // len(mishaps)), []
+        in_turn = itertools.cycle(itertools.chain(*zip(self.hosts.webs, self.hosts.executors, strict=True)))
         with ThreadPoolExecutor(4) as clients:
             for start in range(0, len(asks), size):
-                submitting = clients.map(self.submit, asks[start : start + size])
-                time.sleep(self.dice.uniform(0.5, 3))
-                due = due or self.dice.sample(mishaps, len(mishaps))
-                mishap = due.pop()
-                host = next(in_turn)
-                host.stop()
-                mishap()
+                wave, due = asks[start : start + size], due or self.dice.sample(mishaps, len(mishaps))
+                host, mishap, submitting, met = next(in_turn), due.pop(), [], []
+                for half, upset in ((wave[::2], host.stop), (wave[1::2], mishap)):
+                    submitting += [clients.submit(self.submit, ask) for ask in half]
+                    met.append(self.wait_for_a_send(submitting))
+                    upset()
                 host.start()
-                self.restarts[host.folder.name] += 1
-                self.mishaps[mishap.__name__.replace("_", " ")] += 1
-                list(submitting)
+                for one in submitting:
+                    one.result()
                 self.work_down_to(size // 2)
-                through = f"restart {host.folder.name}, {mishap.__name__.replace('_', ' ')}"
-                print(f"{min(start + size, len(asks))} asked for, through: {through}", flush=True)
+                self.hosts.wait_until_up()
+                name = mishap.__name__.replace("_", " ")
+                self.restarts[host.folder.name] += 1
+                self.mishaps[name] += 1
+                through = f"restart {host.folder.name} with {met[0]} under way, {name} with {met[1]}"
+                print(f"{start + len(wave)} asked for, through: {through}", flush=True)
         self.work_down_to(0)
+
+    def wait_for_a_send(self, submitting):
+        """Until a payment is with PayPal, or none is coming. Returns how many actions are under way."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while True:
+            assert time.monotonic() < deadline, "Nothing is being sent."
+            is_all_in = all(one.done() for one in submitting)
+            states = [one.state for one in self.records.actions_in(*UNDER_WAY)]
+            if "executing" in states or (is_all_in and "queued" not in states):
+                return len(states)
+            time.sleep(0.05)
 
     def work_down_to(self, count):
         deadline = time.monotonic() + PATIENCE_SECONDS
-        while self.unfinished() > count and time.monotonic() < deadline:
-            self.approve_what_waits()
-            time.sleep(1)
+        while len(left := self.records.actions_in(*UNDER_WAY, "pending_approval")) > count:
+            if time.monotonic() > deadline:
+                return
+            self.attend_to(left)
+            time.sleep(0.5)
 
     def one_of(self, hosts):
         """One that is not being restarted, so that at times none of its role is left."""
-        host = self.dice.choice([host for host in hosts if host.supervisors])
-        eventually(lambda: len(host.processes()) >= PROCESSES_OF_A_STARTED_HOST, within=180)
-        return host
+        return self.dice.choice([host for host in hosts if host.supervisors])
 
     def kill_a_worker(self):
         processes = self.one_of(self.hosts.executors).processes("executor")
@@ -249,6 +262,9 @@ def main():
     parser.add_argument("--seed", type=int, default=random.randrange(10**6))
     parser.add_argument("--count", type=int, default=2000)
     options = parser.parse_args()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit("Stopped."))  # Or the hosts and the database would run on.
+    if options.count < SMALLEST_COUNT:
+        parser.error(f"--count must be {SMALLEST_COUNT} or more.")
     programs = find_programs() or sys.exit(f"The soak test needs PostgreSQL. {HOW_TO_GET_IT}")
     print(f"Seed {options.seed}, {options.count} actions", flush=True)
 
