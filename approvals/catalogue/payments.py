@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, Any
 
+from django.db.models import Value
+from django.db.models.functions import Lower
+from django.db.models.lookups import Exact
 from django.utils.translation import gettext_lazy as _
 
 from approvals import phrases
@@ -168,7 +171,9 @@ class CreateRefund(WriteTool[RefundArguments]):
 def refund_line(action: Action, amount: Money, balance: Balance) -> Line:
     """For any tool that returns money to a buyer, and declares REFUND_FACTS."""
     payment = balance.payment
-    theirs = Payment.objects.filter(connection=payment.connection_id, payer_email__iexact=payment.payer_email)
+    # Not `iexact`, which no index serves on both databases.
+    is_theirs = Exact(Lower("payer_email"), Lower(Value(payment.payer_email)))
+    theirs = Payment.objects.filter(is_theirs, connection=payment.connection_id)
     others = balances_of(list(theirs.exclude(pk=payment.pk)), leaving_out=action) if payment.payer_email else []
     facts = refund_facts(
         payment,
