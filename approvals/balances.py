@@ -91,16 +91,15 @@ def _made_outside(refunds: list[Refund], counting: list[Movement]) -> list[Refun
 
 def movements_behind(refunds: Sequence[Refund], movements: Sequence[Movement]) -> dict[str, Movement]:
     """For the refunds of one payment, oldest first: which of our movements made each, by the refund's id."""
-    by_reference = {movement.action.reference: movement for movement in movements}
     by_refund_id = {movement.action.paypal_id: movement for movement in movements}
-    found = {
-        refund.paypal_id: movement
-        for refund in refunds
-        if (movement := by_reference.get(refund.invoice_id) or by_refund_id.get(refund.paypal_id))
-    }
-    unmatched = by_reference.keys() - {refund.invoice_id for refund in refunds}
-    for movement in movements:
-        if movement.action.tool in {CLAIM, OFFER} and movement.action.reference in unmatched:
+    found = {refund.paypal_id: by_refund_id[refund.paypal_id] for refund in refunds if refund.paypal_id in by_refund_id}
+    # Whoever refunds elsewhere may copy a reference, so each movement stands for one refund at most.
+    unmatched = {movement.action.reference: movement for movement in movements if movement not in found.values()}
+    for refund in refunds:
+        if refund.paypal_id not in found and refund.invoice_id in unmatched:
+            found[refund.paypal_id] = unmatched.pop(refund.invoice_id)
+    for movement in unmatched.values():
+        if movement.action.tool in {CLAIM, OFFER}:
             unexplained = (refund for refund in refunds if refund.paypal_id not in found)
             if its := next((refund for refund in unexplained if _could_follow(refund, movement)), None):
                 found[its.paypal_id] = movement

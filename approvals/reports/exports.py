@@ -8,6 +8,7 @@ from django.http import StreamingHttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from approvals.models import Signoff
 from approvals.reports.accounts import Account, account_for
 from approvals.reports.movements import Line, lines_of
 from audit import chain, sheets
@@ -116,11 +117,16 @@ def _table_row(line: Line) -> Row:
         row.currency,
         *(line.counterparty, line.order_number, line.invoice_reference, line.category, line.reason),
         *((action.requester.name, _asker(action.requester)) if action else (None, None)),
-        ", ".join(member.name for member in line.approvers),
+        ", ".join(map(_approver, line.approvals)),
         ", ".join(line.rules),
         *(row.paypal_id, row.reference_id, row.code, _STATUSES[row.status]),
         action.reference if action else None,
     )
+
+
+def _approver(approval: Signoff) -> str:
+    name = approval.member.name
+    return f"{name} (for {approval.delegation.delegator.name})" if approval.delegation else name
 
 
 def _asker(member: Member) -> str:

@@ -4,16 +4,17 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Min, Sum
+from django.db.models import Min, Q, Sum
 
 from approvals import states
 from approvals.balances import OFFER
 from approvals.models import Movement
 from approvals.reports.accounts import Account
 from approvals.reports.movements import Line, lines_of
+from approvals.reports.origins import without_items
 from merchants.money import Money
 from paypal_gateway.event_codes import Kind
-from paypal_gateway.models import Transaction
+from paypal_gateway.models import PayoutItem, Transaction
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,14 +52,15 @@ def _listed(line: Line) -> InFlight:
 
 
 def _sent(account: Account, before: datetime) -> list[InFlight]:
-    """A line for each request. An offer is no refund until the buyer takes it."""
+    """A line for each request. An offer is no refund until the buyer takes it, and a batch's paid items have landed."""
     movements = Movement.objects.filter(
         connection__in=account.connections,
         state=Movement.State.SENT,
         sent_at__lt=before,
         action__state__in=states.IN_FLIGHT,
     ).exclude(effect="")
-    requests = movements.exclude(action__tool=OFFER).values("action", "effect", "currency")
+    unpaid = without_items(list(movements.exclude(action__tool=OFFER)), Q(status=PayoutItem.PAID))
+    requests = Movement.objects.filter(pk__in=[one.pk for one in unpaid]).values("action", "effect", "currency")
     kinds = defaultdict(lambda: Kind.PURCHASE, refund=Kind.REFUND, payout=Kind.PAYOUT)
     return [
         InFlight(

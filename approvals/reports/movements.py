@@ -7,12 +7,15 @@ from typing import Any
 from django.db.models import Q, QuerySet
 from django_scopes import scope
 
-from approvals.models import Action
+from approvals.decisions.judging import compiled
+from approvals.decisions.spending import read_items
+from approvals.models import Action, Movement, Signoff
 from approvals.reports.accounts import Account
 from approvals.reports.origins import Origin, kind, origins_of, reference_in
-from merchants.models import Member, Payee
+from merchants.models import Payee
 from paypal_gateway.event_codes import PAID_TO_OTHERS, Kind
 from paypal_gateway.models import Payment, Transaction
+from policy.document import InvalidPolicy
 
 BATCH_SIZE = 500
 _INVOICE_PAYMENT = "T0007"
@@ -28,12 +31,25 @@ class Line:
     category: str = ""
     reason: str = ""
     action: Action | None = None
-    approvers: Sequence[Member] = ()
+    movement: Movement | None = None
+    approvals: Sequence[Signoff] = ()
 
     @property
     def rules(self) -> list[str]:
-        """The rules and limits that its request's last decision named."""
-        return list(dict.fromkeys(reason["code"] for reason in self.action.reasons)) if self.action else []
+        """The rules and limits that its request's last decision named, without those of a batch's other items."""
+        if self.action is None:
+            return []
+        codes = list(dict.fromkeys(reason["code"] for reason in self.action.reasons))
+        if self.movement is None or len(codes) < 2 or len(self.action.arguments.get("items", ())) < 2:
+            return codes
+        try:
+            policy = compiled(self.action.policy_version)
+        except InvalidPolicy:
+            return codes
+        (item,) = read_items([{"amount": None, "facts": self.movement.facts}], str(self.action.requester_id))
+        own = policy.index.first_match(item.facts)
+        others = {rule.id for rule in policy.rules if rule != own}
+        return [code for code in codes if code not in others]
 
 
 def lines_of(account: Account, rows: QuerySet[Transaction]) -> Iterator[Line]:
@@ -95,7 +111,8 @@ def _as_asked(origin: Origin) -> dict[str, Any]:
         terms = terms | items[movement.position]
     return {
         "action": action,
-        "approvers": [signoff.member for signoff in action.approvals],  # type: ignore[attr-defined]
+        "movement": movement,
+        "approvals": action.approvals,  # type: ignore[attr-defined]
         "invoice_reference": terms.get("invoice_ref"),
         "category": (movement and movement.facts.get("category")) or terms.get("category"),
         "reason": " · ".join(filter(None, map(terms.get, ("reason", "purpose", "instruction")))),

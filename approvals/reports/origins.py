@@ -8,7 +8,7 @@ from datetime import timedelta
 from django.db.models import Prefetch, Q, QuerySet
 
 from approvals import states
-from approvals.balances import movements_behind
+from approvals.balances import CLAIM, OFFER, movements_behind
 from approvals.catalogue.payouts.spelling import mailbox
 from approvals.models import Action, Movement, Signoff
 from approvals.reports.accounts import Account
@@ -39,14 +39,16 @@ def reference_in(invoice_id: str) -> str:
 def origins_of(account: Account, rows: Sequence[Transaction]) -> dict[int, Origin]:
     """By the row's key. One that no request explains is left out."""
     movements = dict(_refunds(account, rows)) | dict(_payouts(account, rows))
-    # A refund may repeat its sale's invoice id, which says nothing of who refunded.
-    payments = (row for row in rows if kind(row) in {Kind.SALE, Kind.PURCHASE})
+    # A refund may repeat its sale's invoice id, and whoever sells to the shop chooses theirs.
+    payments = (row for row in rows if kind(row) is Kind.SALE)
     references = {row.pk: reference for row in payments if (reference := reference_in(row.invoice_id))}
     references |= {key: str(movement.action_id) for key, movement in movements.items()}
-    approvals = Signoff.objects.filter(kind=Signoff.Kind.APPROVED, stands=True).select_related("member__user")
+    approvals = Signoff.objects.filter(kind=Signoff.Kind.APPROVED, stands=True).select_related(
+        "member__user", "delegation__delegator__user"
+    )
     actions = (
         Action.objects.filter(pk__in=set(references.values()), connection__in=account.connections)
-        .select_related("requester__user")
+        .select_related("requester__user", "policy_version")
         .prefetch_related(Prefetch("signoffs", approvals.order_by("pk"), to_attr="approvals"))
     )
     by_reference = {action.reference: action for action in actions}
@@ -56,8 +58,9 @@ def origins_of(account: Account, rows: Sequence[Transaction]) -> dict[int, Origi
 
 
 def _sent(account: Account) -> QuerySet[Movement]:
-    """What came back has left all the same."""
+    """What came back has left all the same, and PayPal lists a refund that failed for a while yet."""
     left = Q(state=Movement.State.SENT) | Q(action__state=states.State.REVERSED)
+    left |= Q(effect="refund", action__state=states.State.FAILED) & ~Q(action__tool__in=[CLAIM, OFFER])
     return Movement.objects.filter(left, connection__in=account.connections).order_by("pk")
 
 
@@ -91,13 +94,14 @@ def _payouts(account: Account, rows: Sequence[Transaction]) -> Iterator[tuple[in
         for paypal_id, reference, position in items.values_list("transaction_id", "payout__reference", "position")
     }
     references = {reference for reference, _ in places.values() if reference}
-    batches = Movement.objects.filter(action__in=references, position__in={place[1] for place in places.values()})
+    positions = {position for _, position in places.values()}
+    batches = Movement.objects.filter(action__in=references, position__in=positions, sent_at__isnull=False)
     by_place: dict[tuple[str, int | None], Movement] = {
         (str(movement.action_id), movement.position): movement for movement in batches
     }
     unread = [row for row, paypal_id in paid.items() if paypal_id not in places and kind(row) is Kind.PAYOUT]
     in_flight = _sent(account).filter(action__state__in=states.IN_FLIGHT, payee__in={mailbox(r.payee) for r in unread})
-    candidates = list(in_flight) if unread else []
+    candidates = without_items(list(in_flight), ~Q(transaction_id="")) if unread else []
     for row, paypal_id in paid.items():
         if paypal_id in places:
             made_by = by_place.get(places[paypal_id])
@@ -105,6 +109,13 @@ def _payouts(account: Account, rows: Sequence[Transaction]) -> Iterator[tuple[in
             candidates.remove(made_by)
         if made_by:
             yield row.pk, made_by
+
+
+def without_items(movements: Sequence[Movement], which: Q) -> list[Movement]:
+    """Leaves out those that the mirror has such a payout item for."""
+    items = PayoutItem.objects.filter(which, payout__reference__in={str(one.action_id) for one in movements})
+    places = set(items.values_list("payout__reference", "position"))
+    return [one for one in movements if (str(one.action_id), one.position) not in places]
 
 
 def _could_be(row: Transaction, movement: Movement) -> bool:
