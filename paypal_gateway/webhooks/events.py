@@ -97,26 +97,24 @@ def take_delivered(connection: Connection, envelope: Envelope, *, transmission_i
             event_id=envelope.id,
             defaults={"transmission_id": transmission_id},
         )
-        data = {"event_id": envelope.id, "event_type": envelope.event_type}
-        if envelope.paypal_id:
-            data["paypal_id"] = envelope.paypal_id
-        chain.record(
-            connection.shop_id, "webhook.received", actor=system("paypal"), subject=envelope.paypal_id, data=data
-        )
-        _follow(connection, envelope)
+        _follow(connection, envelope, logged_as="webhook.received")
 
 
 def take_listed(connection: Connection, envelopes: Sequence[Envelope]) -> None:
-    """For events from PayPal's list. They are not logged, since nothing was delivered."""
+    """For events from PayPal's list. One that is known already does nothing."""
     by_id = {envelope.id: envelope for envelope in envelopes}
     with chain.locked(connection.shop_id):
         known = set(Event.objects.filter(connection=connection, event_id__in=by_id).values_list("event_id", flat=True))
         for event_id, envelope in by_id.items():
             if event_id not in known:
                 Event.objects.create(shop_id=connection.shop_id, connection=connection, event_id=event_id)
-                _follow(connection, envelope)
+                _follow(connection, envelope, logged_as="webhook.listed")
 
 
-def _follow(connection: Connection, envelope: Envelope) -> None:
+def _follow(connection: Connection, envelope: Envelope, *, logged_as: str) -> None:
+    data = {"event_id": envelope.id, "event_type": envelope.event_type}
+    if envelope.paypal_id:
+        data["paypal_id"] = envelope.paypal_id
+    chain.record(connection.shop_id, logged_as, actor=system("paypal"), subject=envelope.paypal_id, data=data)
     for model, paypal_id in envelope.objects:
         read_soon(connection, model, paypal_id)

@@ -12,4 +12,5 @@ SENTENCES: dict[str, StrOrPromise] = {
     "doctor.payout_asked": _("The host asked for a test payout in the name of {name}."),
     "shop.time_zone_changed": _("{who} changed the time zone from {from} to {time_zone}."),
     "webhook.received": _("PayPal sent the event {event_type}."),
+    "webhook.listed": _("PayPal's list of events showed {event_type}, which had not been delivered."),
 }
