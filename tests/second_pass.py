@@ -13,6 +13,7 @@ ON_BOTH_DATABASES = (
     "tests/back_office/test_payouts.py",
     "tests/back_office/test_questions.py",
     "tests/backups",
+    "tests/erasure",
     "tests/faults/workers/test_kills.py",
     "tests/merchants",
     # These two send numbers too large for a column and NUL characters, which only PostgreSQL refuses.

@@ -15,9 +15,9 @@ from approvals.catalogue import documents
 from approvals.catalogue.arguments import Arguments, MoneyArguments, OneLine, PayPalId, personal
 from approvals.catalogue.base import Assessment, Check, Line, Outcome, ReadTool, ToolFact, WriteTool
 from approvals.catalogue.references import made_by, makers_of
+from approvals.erased import customer_of, erased_payments_like
 from approvals.models import Action
 from approvals.states import State
-from merchants.digests import stable_digest
 from merchants.money import Money
 from merchants.wording import Message, phrase
 from paypal_gateway import mirror, reads, wire, writes
@@ -174,7 +174,8 @@ def refund_line(action: Action, amount: Money, balance: Balance) -> Line:
     # Not `iexact`, which no index serves on both databases.
     is_theirs = Exact(Lower("payer_email"), Lower(Value(payment.payer_email)))
     theirs = Payment.objects.filter(is_theirs, connection=payment.connection_id)
-    others = balances_of(list(theirs.exclude(pk=payment.pk)), leaving_out=action) if payment.payer_email else []
+    named = list(theirs.exclude(pk=payment.pk)) if payment.payer_email else []
+    others = balances_of(named + erased_payments_like(payment), leaving_out=action)
     facts = refund_facts(
         payment,
         running_total=balance.returned + amount,
@@ -195,7 +196,7 @@ def refund_facts(
         "refunded_share": vocabulary.share_of(running_total, payment.amount),
         "customer_refunds": customer_refunds,
         # A keyed digest, so that movements hold no address. Buyers whom PayPal does not name share one allowance.
-        "customer": stable_digest("customer", payment.payer_email.casefold()),
+        "customer": customer_of(payment),
     }
 
 

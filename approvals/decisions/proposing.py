@@ -11,7 +11,9 @@ from django.utils.translation import gettext as _
 from approvals.access import require_switched_on
 from approvals.catalogue import READ_TOOLS, WRITE_TOOLS
 from approvals.catalogue.base import WriteTool
+from approvals.catalogue.terms import flatten
 from approvals.decisions.deciding import decide, expiry
+from approvals.erased import erased_key, require_no_alias
 from approvals.models import Action, Channel, Provenance
 from approvals.selectors import every_action
 from approvals.terms import hash_terms
@@ -55,7 +57,7 @@ def propose(*, member: Member, tool_name: str, arguments: object, idempotency_ke
 
     with chain.locked(member.shop_id):
         theirs = every_action().filter(requester=member, channel=origin.channel)
-        if earlier := theirs.filter(idempotency_key=idempotency_key).first():
+        if earlier := theirs.filter(idempotency_key__in=[idempotency_key, erased_key(idempotency_key)]).first():
             is_here = earlier.connection.environment == active_connection().environment
             if not is_here or (earlier.tool, earlier.arguments) != (tool.name, parsed.stored()):
                 raise Conflict("idempotency_conflict", _("This key was used for another request. Use a new key."))
@@ -107,6 +109,7 @@ def admit(*, member: Member, tool_name: str, arguments: object, channel: Channel
         problem = _("This tool only reads, and makes no action.") if is_read else _("There is no such tool.")
         raise invalid_field("tool", problem, code="unknown_tool")
     parsed = tool.parse(arguments)
+    require_no_alias({term.path: term.value for term in flatten(parsed)})
     member.require(tool.permission)
     # Nobody would see a refusal of the system's own request. The policy denies it, and people are told.
     if channel != Channel.SYSTEM:

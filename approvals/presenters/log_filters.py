@@ -25,6 +25,7 @@ def _of_actions(names: str) -> list[str]:
 
 
 _REFUSALS = ["request.refused", "chat.override_refused"]
+_EVENTS = {"webhook.received", "webhook.listed"}
 TOPICS: dict[str, tuple[StrOrPromise, list[str]]] = {
     "requests": (_("Requests"), _of_actions("proposed")),
     "verdicts": (_("Verdicts"), _of_actions("decided")),
@@ -36,14 +37,14 @@ TOPICS: dict[str, tuple[StrOrPromise, list[str]]] = {
         _("PayPal's answers"),
         _of_actions("submitted succeeded failed reversed uncertain delayed reconciled matched lines_voided"),
     ),
-    "events": (_("Events from PayPal"), ["webhook.received", "refund.made_outside"]),
+    "events": (_("Events from PayPal"), [*sorted(_EVENTS), "refund.made_outside"]),
     "reads": (_("Look-ups"), ["tool.read", "tool.dry_run", "record.opened"]),
     "refusals": (_("Refusals"), _REFUSALS),
     "people": (_("People, sign-ins and tokens"), _types(people.SENTENCES)),
     "agents": (_("Agents"), _types(agents.SENTENCES, purchases.SENTENCES)),
     "policy": (_("Policy and payees"), _types(guard.SENTENCES)),
-    "shop": (_("The shop's settings"), _types(setup.SENTENCES.keys() - {"webhook.received"}, alerts.SENTENCES)),
-    "records": (_("Exports and checkpoints"), _types(records.SENTENCES)),
+    "shop": (_("The shop's settings"), _types(setup.SENTENCES.keys() - _EVENTS, alerts.SENTENCES)),
+    "records": (_("Exports, checkpoints and erasures"), _types(records.SENTENCES)),
 }
 _ANY = ("", _("All"))
 

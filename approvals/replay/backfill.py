@@ -12,6 +12,7 @@ from approvals.catalogue.payments import refund_facts
 from approvals.catalogue.payouts.directory import Directory
 from approvals.catalogue.payouts.history import DAY
 from approvals.decisions.spending import items_with
+from approvals.erased import known_customer
 from approvals.replay.past import Asking
 from merchants.money import Money
 from merchants.roles import Role
@@ -58,7 +59,7 @@ def _refunds(connection: Connection) -> Iterator[_Deed]:
         payment, amount, at = payments.get(refund.capture_id), refund.amount, refund.created_at
         if payment is None or payment.currency != refund.currency:
             continue
-        customer, before = payment.payer_email.casefold() or payment.paypal_id, returned[payment.paypal_id]
+        customer, before = known_customer(payment) or payment.paypal_id, returned[payment.paypal_id]
         total = Money(before, amount.currency) + amount
         facts = refund_facts(
             payment, running_total=total, repeat=before > 0, customer_refunds=by_customer[customer], at=at

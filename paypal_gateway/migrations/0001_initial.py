@@ -3,9 +3,10 @@ import django.db.models.functions.text
 from django.db import migrations, models
 
 import paypal_gateway.models.connections
+from merchants.migrating import FirstMigration
 
 
-class Migration(migrations.Migration):
+class Migration(FirstMigration):
     initial = True
 
     dependencies = [
@@ -253,6 +254,34 @@ class Migration(migrations.Migration):
             options={
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="ErasureMark",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("buyer", "Buyer"),
+                            ("receiver", "Receiver"),
+                            ("record", "Record"),
+                            ("mention", "Mention"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("key", models.CharField(max_length=64)),
+                ("alias", models.CharField(max_length=64)),
+                ("customer", models.CharField(max_length=64)),
+                ("at", models.DateTimeField()),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="merchants.shop"
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Event",
@@ -795,6 +824,14 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="dispute",
             constraint=models.UniqueConstraint(fields=("connection", "paypal_id"), name="one_dispute_per_paypal_id"),
+        ),
+        migrations.AddIndex(
+            model_name="erasuremark",
+            index=models.Index(fields=["shop", "customer"], name="erasure_mark_by_customer"),
+        ),
+        migrations.AddConstraint(
+            model_name="erasuremark",
+            constraint=models.UniqueConstraint(fields=("shop", "key", "kind"), name="one_erasure_mark_per_key"),
         ),
         migrations.AddConstraint(
             model_name="event",

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from audit import chain
 from merchants.jobs.scheduling import JobType, Queue, schedule
 from merchants.money import Money
+from paypal_gateway.mirror.erased import PLACES, keep_out
 from paypal_gateway.models import Connection, Mirrored, Order, Payment
 from paypal_gateway.search.index import file_payment
 
@@ -52,8 +53,14 @@ def upsert(
             changes = {name: value for name, value in details.items() if not getattr(row, name)}
         if not changes:
             return row
+        before = {} if is_new else {name: getattr(row, name) for name in changes}
         for name, value in changes.items():
             setattr(row, name, value)
+        if model in PLACES and changes.keys() & PLACES[model].all:
+            keep_out([row], before=before)
+            changes = {name: value for name, value in changes.items() if is_new or getattr(row, name) != before[name]}
+            if changes.keys() <= {"read_at"}:
+                return row
         row.save()
         if isinstance(row, Payment):
             file_payment(row, is_new=is_new)

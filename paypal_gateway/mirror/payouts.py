@@ -6,6 +6,7 @@ from typing import Any
 from audit import chain
 from paypal_gateway import wire
 from paypal_gateway.mirror.base import announce, upsert
+from paypal_gateway.mirror.erased import keep_out
 from paypal_gateway.models import Connection, Payout, PayoutItem
 
 _CHANGING = ["status", "amount_minor", "read_at", "error", "transaction_id", "fee_minor", "processed_at"]
@@ -34,6 +35,7 @@ def store_payout(connection: Connection, batch: wire.Payout, *, read_at: datetim
             if (earlier := known.get(item.id)) is None or (earlier.status != item.status and earlier.read_at <= read_at)
         ]
         if changed:
+            keep_out(changed)
             PayoutItem.objects.bulk_create(
                 changed, update_conflicts=True, unique_fields=["connection", "paypal_id"], update_fields=_CHANGING
             )

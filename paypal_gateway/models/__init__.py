@@ -17,6 +17,7 @@ from paypal_gateway.models.connections import (
     new_webhook_key,
 )
 from paypal_gateway.models.disputes import Dispute, DisputeAction
+from paypal_gateway.models.erasures import ErasureMark
 from paypal_gateway.models.invoices import Invoice
 from paypal_gateway.models.payments import Order, Payment, Refund, SearchTerm
 from paypal_gateway.models.payouts import Payout, PayoutItem
@@ -34,6 +35,7 @@ __all__ = [
     "Dispute",
     "DisputeAction",
     "Environment",
+    "ErasureMark",
     "Event",
     "Feature",
     "Feed",

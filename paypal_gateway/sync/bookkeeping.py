@@ -8,6 +8,7 @@ from audit import chain
 from paypal_gateway import wire
 from paypal_gateway.books import book_of
 from paypal_gateway.event_codes import PAID_TO_OTHERS, kind_of
+from paypal_gateway.mirror.erased import keep_out
 from paypal_gateway.models import BalanceReading, Book, BookSource, Connection, Transaction
 from paypal_gateway.sync.statement import SearchRow
 
@@ -38,6 +39,7 @@ def enter(book: Book, rows: Sequence[SearchRow], *, read_at: datetime) -> None:
         standing = [one for one in listed.values() if one.status != "D"]
         changed = [one for one in standing if _figures(one) != _figures(known.get(_key(one)))]
         if changed:
+            keep_out(changed)
             Transaction.objects.bulk_create(
                 changed, update_conflicts=True, unique_fields=_KEY, update_fields=[*_FIGURES, "read_at"]
             )

@@ -15,6 +15,7 @@ from approvals.areas.tracking import trackers_shown
 from approvals.catalogue import READ_TOOLS
 from approvals.catalogue.payments import GetCapture
 from approvals.catalogue.tracking import CreateShipmentTracking
+from approvals.erased import mark_on
 from approvals.presenters.payments import sales_of
 from approvals.reading import read_or_look_up
 from audit import chain
@@ -39,6 +40,7 @@ def payments(request: ShopRequest) -> HttpResponse:
     require_switched_on(READ_TOOLS["list_transactions"])
     connection, query = active_connection(), storable(request.GET.get("q", "")).strip()
     page = Paginator(_matching(request, connection, query), PAGE_SIZE).get_page(request.GET.get("page"))
+    _log_search(request, query, has_found=bool(page))
     context = {
         "query": query,
         "page": page,
@@ -61,11 +63,19 @@ def payment(request: ShopRequest, capture_id: str) -> HttpResponse:
     shipment = mirrored(Shipment, found.connection, found.paypal_id)
     context = {
         "sale": sales_of([found])[0],
+        "is_erased": mark_on(found) is not None,
         "form": form,
         "trackers": trackers_shown(shipment.trackers if shipment else []),
         "may_track": any(tool.name == CreateShipmentTracking.name for tool in tools_for(request.member)),
     }
     return render(request, "paypal_gateway/payment.html", context, status=form.status)
+
+
+def _log_search(request: ShopRequest, query: str, *, has_found: bool) -> None:
+    """Words that found nobody are left out, or checking an erasure would store the name again."""
+    tool = "find_payments" if query else "list_transactions"
+    data = {"tool": tool, "arguments": {"query": chain.Personal(query)} if query and has_found else {}}
+    chain.record(request.shop.pk, "tool.read", actor=request.member.actor, data=data)
 
 
 def _matching(request: ShopRequest, connection: Connection, query: str) -> QuerySet[Payment] | list[Payment]:

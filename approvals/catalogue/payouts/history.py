@@ -13,6 +13,7 @@ from django.utils import timezone
 from approvals.catalogue.payouts.arguments import ItemArguments
 from approvals.catalogue.payouts.directory import Directory
 from approvals.catalogue.payouts.spelling import GAP, invoice_key, is_same_invoice, without_gaps
+from approvals.erased import alias_of
 from approvals.models import Action, Movement
 from merchants.money import Money
 from paypal_gateway.models import Connection, Payout, PayoutItem
@@ -47,8 +48,10 @@ class History:
         since, here = self._now - WEEK, Q(connection__environment=connection.environment)
 
         keys = {without_gaps(invoice_key(item.invoice_ref)) for item in items} - {""}
+        mailboxes = directory.mailboxes(item.recipient for item in items)
+        erased = {alias_of(mailbox): mailbox for mailbox in mailboxes}
         ours = (
-            Movement.objects.filter(here, payee__in=directory.mailboxes(item.recipient for item in items))
+            Movement.objects.filter(here, payee__in=[*mailboxes, *erased])
             .alias(invoice=Replace("invoice_key", Value(GAP)))
             .filter(Q(sent_at=None) | Q(sent_at__gte=since) | Q(invoice__in=keys))
             .exclude(state=Movement.State.VOID)
@@ -65,7 +68,7 @@ class History:
                 invoice_key=key,
                 action_id=action_id,
             )
-            self._add(directory.identity(payee), earlier)
+            self._add(directory.identity(erased.get(payee, payee)), earlier)
 
         outside = PayoutItem.objects.filter(here, created_at__gte=since).exclude(payout__reference__in=_ours(since))
         rows = outside.exclude(status__in=PayoutItem.VOID).values_list(
@@ -74,7 +77,7 @@ class History:
         # Each connection to one account mirrors it again.
         for _, receiver, minor, currency, at in {row[0]: row for row in rows}.values():
             earlier = Earlier(amount=Money(minor, currency), state=Movement.State.SENT, asked_at=at, sent_at=at)
-            self._add(directory.identity(receiver), earlier)
+            self._add(directory.identity(erased.get(receiver, receiver)), earlier)
 
     def total_today(self, identity: str, currency: str) -> Money:
         """In the last 24 hours, with what is reserved."""

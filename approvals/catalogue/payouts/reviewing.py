@@ -15,6 +15,7 @@ from approvals.catalogue.payouts.directory import Directory
 from approvals.catalogue.payouts.findings import Finding, payments_in_words
 from approvals.catalogue.payouts.history import Earlier, History
 from approvals.catalogue.payouts.spelling import invoice_key, is_same_invoice, mailbox, without_gaps
+from approvals.erased import alias_of, aliases_on
 from approvals.models import Action
 from approvals.states import State
 from merchants.digests import stable_digest
@@ -55,11 +56,18 @@ def listing_mark(address: str, payee: Payee | None) -> str:
     return f"payee:{payee_digest(repr((address, listing)))}"
 
 
-def recent_buyers(connection: Connection) -> set[str]:
-    """Their mailboxes."""
-    since = timezone.now() - RECENT_BUYER_FOR
-    sales = Payment.objects.filter(connection__environment=connection.environment, created_at__gte=since)
-    return set(map(mailbox, sales.values_list("payer_email", flat=True).distinct()))
+class RecentBuyers:
+    """An address is among them if its mailbox is, even once that buyer has been erased."""
+
+    def __init__(self, connection: Connection) -> None:
+        since = timezone.now() - RECENT_BUYER_FOR
+        sales = Payment.objects.filter(connection__environment=connection.environment, created_at__gte=since)
+        self._mailboxes = set(map(mailbox, sales.values_list("payer_email", flat=True).distinct()))
+        self._aliases = aliases_on(sales)
+
+    def __contains__(self, address: str) -> bool:
+        box = mailbox(address)
+        return box in self._mailboxes or (bool(self._aliases) and alias_of(box) in self._aliases)
 
 
 class _Batch:
@@ -69,7 +77,7 @@ class _Batch:
         self.action, self.items, self.amounts = action, arguments.items, arguments.amounts
         self.now, self.directory = timezone.now(), Directory()
         self.history = History(connection, self.items, self.directory, action)
-        self.buyers = recent_buyers(connection)
+        self.buyers = RecentBuyers(connection)
         self.totals: Counter[str] = Counter()
         for item, amount in zip(self.items, self.amounts, strict=True):
             self.totals[self.directory.identity(item.recipient)] += amount.minor
@@ -122,7 +130,7 @@ class _Batch:
         return requests
 
     def _scams(self, address: str, payee: Payee | None) -> Iterator[Finding]:
-        if mailbox(address) in self.buyers:
+        if address in self.buyers:
             yield Finding("recent_buyer", findings.RECENT_BUYER())
         if payee is None and mailbox(address) in self.directory.former:
             yield Finding("address_changed", findings.FORMER_ADDRESS())
