@@ -58,8 +58,9 @@ def decide(action: Action, *, approver: Member | None = None, released: bool = F
         move(action, target, actor=GUARD, data={"approvers": grant["approvers"]}, grant=grant)
         schedule(jobs.ADVANCE, shop_id=action.shop_id, subject=str(action.pk))
     elif target != action.state:
-        # What sent it back for a new decision is still worth knowing.
-        move(action, target, actor=GUARD, notice=action.notice if action.state == State.CHECKING else None)
+        # What sent it back for a new decision is still worth knowing, and whoever releases must know of a restore.
+        is_kept = action.state == State.CHECKING or (target in states.WAITING and in_doubt_since(action))
+        move(action, target, actor=GUARD, notice=action.notice if is_kept else None)
     if target == State.PENDING_APPROVAL:
         _escalate(action)
 

@@ -22,14 +22,12 @@ from policy.vocabulary import PURCHASE, Facts, Value
 
 def spent_in_gaps(start: datetime, *, environment: str) -> Iterator[tuple[Outflow, Facts, Member | None]]:
     """Each with its facts, and the agent that it is put down to, if any."""
-    restores = list(Restore.objects.filter(restored_at__gte=start))
+    restores = list(Restore.objects.filter(Q(reviewed_at=None) | Q(reviewed_at__gte=start)))
     lost = [one for one in outflows(restores, environment) if one.at >= start]
     if not lost:
         return
-    directory, wallet = (
-        Directory(),
-        Wallet.objects.filter(connection__environment=environment).order_by("created_at").last(),
-    )
+    directory = Directory()
+    wallet = Wallet.objects.filter(connection__environment=environment).order_by("created_at").last()
     payments = Payment.objects.filter(
         connection__environment=environment, paypal_id__in={one.capture_id for one in lost}
     )
@@ -39,11 +37,11 @@ def spent_in_gaps(start: datetime, *, environment: str) -> Iterator[tuple[Outflo
         facts: dict[str, Value] = {"amount": one.amount, "running_total": one.amount}
         buyer = None if one.kind is Kind.REFUND else buyers.get(one.payee)
         if one.kind is Kind.PAYOUT:
-            facts |= {"tool": PURCHASE if buyer else "create_payout", "effect": "payout"} | _of_payee(one, directory)
+            facts |= {"tool": PURCHASE if buyer else "create_payout", "effect": "payout", **_of_payee(one, directory)}
         elif one.kind is Kind.PURCHASE:
-            facts |= {"tool": PURCHASE, "effect": "", "payee_listed": True} | (
-                {"category": wallet.category} if wallet else {}
-            )
+            facts |= {"tool": PURCHASE, "effect": "", "payee_listed": True}
+            if wallet:
+                facts["category"] = wallet.category
         else:
             facts |= {"tool": "create_refund", "effect": "refund"}
             if balance := balances.get(one.capture_id):
@@ -64,7 +62,8 @@ def _of_payee(outflow: Outflow, directory: Directory) -> dict[str, Value]:
     known = (
         {"category": payee.category.lower(), "merchant_category_code": payee.merchant_category_code} if payee else {}
     )
-    return {"payee": payee_digest(identity), "payee_listed": payee is not None} | {k: v for k, v in known.items() if v}
+    given = {name: value for name, value in known.items() if value}
+    return {"payee": payee_digest(identity), "payee_listed": payee is not None, **given}
 
 
 def _last_buyers(lost: list[Outflow], environment: str, *, before: datetime) -> dict[str, Member]:

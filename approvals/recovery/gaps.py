@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 
 from django.db.models import Q
+from django.utils import timezone
 
 from approvals.models import Action
 from approvals.models.recovery import Holdover, Restore
@@ -29,8 +30,15 @@ def awaits_review(action: Action) -> bool:
 
 
 def during(restores: list[Restore], field: str) -> Q:
-    """A filter for what PayPal dates within these gaps."""
-    spans = [(one.backup_at - CLOCKS_DIFFER_BY, one.restored_at + CLOCKS_DIFFER_BY) for one in restores]
+    """A filter for what PayPal dates within these gaps.
+
+    Each runs on to its review. Nothing leaves a frozen shop, so what PayPal dates then is a batch that it got to late,
+    the work of an old installation that was left running, or a payment by hand in place of one that waits here.
+    """
+    spans = [
+        (one.backup_at - CLOCKS_DIFFER_BY, max(one.restored_at + CLOCKS_DIFFER_BY, one.reviewed_at or timezone.now()))
+        for one in restores
+    ]
     return Q(*((f"{field}__range", span) for span in spans), _connector=Q.OR)
 
 

@@ -28,8 +28,8 @@ def held_against_gaps(action: Action, assessment: Assessment) -> Assessment:
     if alike := _alike(action, assessment.lines, restores):
         message = phrases.MATCHES_THE_GAP(amount=alike[0].amount, at=alike[0].at)
         seen = {f"gap:{one.paypal_id}" for one in alike}
-    elif any(_is_blind(action, one) for one in restores):
-        message, seen = phrases.GAP_UNKNOWN(), set()
+    elif seen := {f"gap:unlisted:{one.pk}" for one in restores if _is_blind(action, one)}:
+        message = phrases.GAP_UNKNOWN()
     else:
         return assessment
     check = Check(GAP, False, message, Decision.NEEDS_APPROVAL)
@@ -62,7 +62,7 @@ def _is_blind(action: Action, restore: Restore) -> bool:
 
 
 def _alike(action: Action, lines: Sequence[Line], restores: list[Restore]) -> list[Outflow]:
-    lost, directory = outflows(restores, action.connection.environment), Directory()
+    lost, directory = outflows(restores, action.connection.environment, with_recovered=True), Directory()
 
     def target(one: Line | Outflow) -> str:
         """Blank for the wallet."""
@@ -70,9 +70,12 @@ def _alike(action: Action, lines: Sequence[Line], restores: list[Restore]) -> li
 
     asked = {(target(line), line.amount) for line in lines}
     paid_out = {line.amount for line in lines if line.payee}
-    return [
-        one
-        for one in lost
-        # A payout whose payee PayPal does not name could be anyone's.
-        if (one.amount in paid_out if one.kind is Kind.PAYOUT and not one.payee else (target(one), one.amount) in asked)
-    ]
+    listed = set(map(directory.identity, directory.listed))
+
+    def is_alike(one: Outflow) -> bool:
+        if one.kind is Kind.PAYOUT and target(one) not in listed:
+            # It could be anyone's: PayPal may name no address, another of the payee's, or one that the gap brought.
+            return one.amount in paid_out
+        return (target(one), one.amount) in asked
+
+    return list(filter(is_alike, lost))

@@ -3,7 +3,7 @@
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
@@ -50,5 +50,6 @@ def restore(request: ShopRequest) -> HttpResponse:
 @require_http_methods(["POST"])
 @shop_page(Permission.MANAGE, is_sensitive=True)
 def revoke_token(request: ShopRequest, token_id: int) -> HttpResponse:
-    revoke_tokens(Token.objects.filter(pk=token_id), shop_id=request.shop.pk, actor=request.member.actor)
+    token = get_object_or_404(Token, pk=token_id)
+    revoke_tokens(Token.objects.filter(pk=token.pk), shop_id=request.shop.pk, actor=request.member.actor)
     return redirect("restore", request.shop.pk)

@@ -5,6 +5,7 @@ import sqlite3
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -47,20 +48,31 @@ def backup(file: Path, overwrite: bool, data_dir: Path) -> None:
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--yes", is_flag=True, help="Do not ask before replacing a database.")
+@click.option(
+    "--as-of",
+    type=click.DateTime(["%Y-%m-%dT%H:%M%z"]),
+    metavar="TIME",
+    help="For a backup of a database that was itself an old copy: when that copy was made, as 2027-01-31T09:00Z.",
+)
 @data_dir
-def restore(file: Path, yes: bool, data_dir: Path) -> None:
+def restore(file: Path, yes: bool, as_of: datetime | None, data_dir: Path) -> None:
     """Go back to the backup in FILE. Stop Tillguard first. Every shop comes back frozen."""
     with _unpacked(file, data_dir) as (manifest, folder):
         with _explained("Nothing was changed."):
+            is_anothers = _is_of_another_installation(folder, data_dir)
             to_write = _start_with_keys_of(folder, data_dir)
             from config.keeping import restoring
             from config.keeping.databases import database
 
             restoring.check(manifest)
+            if as_of:
+                manifest = manifest.dated_back(to=as_of)
             taken = f"{manifest.taken_at:%Y-%m-%d %H:%M %Z}"
+            if is_anothers and not database().is_empty():
+                click.echo("This backup is of another installation than the one that it would replace.", err=True)
             if not (yes or database().is_empty()):
                 click.confirm(f"Replace the database with the backup of {taken}? A copy of it is kept.", abort=True)
-            if kept := restoring.set_aside(data_dir):
+            if kept := restoring.set_aside(data_dir, backup=file):
                 click.echo(f"The database and keys that are replaced are kept in {kept}.")
         with _explained("The restore is not finished. Run it again."):
             restoring.restore(manifest, folder, to_write=to_write, data_dir=data_dir)
@@ -122,6 +134,14 @@ def _unpacked(file: Path, data_dir: Path) -> Iterator[tuple["Manifest", Path]]:
         with _explained("Nothing was changed."):
             manifest = unpack(file, Path(folder))
         yield manifest, Path(folder)
+
+
+def _is_of_another_installation(folder: Path, data_dir: Path) -> bool:
+    """The digest key is the one that never changes."""
+    try:
+        return keys.read(["digest"], data_dir)["digest"].hex() != (folder / "keys" / "digest").read_text()
+    except keys.MissingKey:
+        return False
 
 
 def _start_with_keys_of(folder: Path, data_dir: Path) -> dict[str, bytes]:

@@ -7,17 +7,20 @@ import json
 import shutil
 import tarfile
 import zlib
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import IO, Literal
+from typing import IO, Literal, Self
 
-from pydantic import AwareDatetime, BaseModel, ValidationError
+from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
-from config import keys
 from config.keeping.files import CannotKeep, written
 
 FORMAT, VERSION = "tillguard-backup", 1
 DATABASE, SIMULATOR = "database", "simulator.sqlite3"
-KEY_FILES = [f"keys/{name}" for name in (*keys.PRIVATE, "grant_public", "seal_public")]
+# Those of version 1. A release that adds a key has to make it when it restores a backup that lacks it.
+KEY_FILES = [
+    f"keys/{name}" for name in ("secret", "digest", "grant", "checkpoint", "seal", "grant_public", "seal_public")
+]
 _MANIFEST, _LONGEST_MANIFEST = "manifest.json", 1024 * 1024
 _FAULTS = (tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError)
 _NOT_OURS = "This is not a Tillguard backup."
@@ -26,12 +29,17 @@ _DAMAGED = "This backup is damaged or cut short. Use another copy."
 
 class Manifest(BaseModel, frozen=True):
     format: str = FORMAT
-    version: int = VERSION
+    version: int = Field(VERSION, ge=1, strict=True)
     release: str
     taken_at: AwareDatetime  # Just before the database was read, so that the gap is never too short.
     engine: Literal["sqlite", "postgresql"]
     migrations: list[str]
     files: dict[str, str] = {}  # The SHA-256 of each.
+
+    def dated_back(self, *, to: datetime) -> Self:
+        if to > self.taken_at:
+            raise CannotKeep(f"The data cannot be newer than this backup, which is of {self.taken_at:%Y-%m-%dT%H:%MZ}.")
+        return self.model_copy(update={"taken_at": to.astimezone(UTC)})
 
 
 def too_new(release: object) -> CannotKeep:
@@ -90,7 +98,7 @@ def _manifest(content: IO[bytes] | None) -> Manifest:
         fields = None
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise CannotKeep(_NOT_OURS)
-    if fields.get("version") != VERSION:
+    if isinstance(fields.get("version"), int) and fields["version"] > VERSION:
         raise too_new(fields.get("release"))
     try:
         return Manifest.model_validate(fields)

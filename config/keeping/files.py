@@ -15,12 +15,13 @@ class CannotKeep(Exception):
 
 
 @contextmanager
-def written(path: Path) -> Iterator[IO[bytes]]:
-    """The file is its owner's alone, and appears only once it is whole."""
+def written(path: Path, *, mode: int = 0o600) -> Iterator[IO[bytes]]:
+    """The file appears only once it is whole."""
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name[:100]}.")
     try:
         with os.fdopen(descriptor, "wb") as file:
             yield file
+        Path(draft).chmod(mode)
         put_in_place(Path(draft), path)
     finally:
         Path(draft).unlink(missing_ok=True)
@@ -39,8 +40,10 @@ def is_the_hosts(name: str, data_dir: Path) -> bool:
 
 
 def write_key(name: str, key: bytes, data_dir: Path) -> None:
-    (data_dir / "keys").mkdir(mode=0o700, exist_ok=True)
-    with written(data_dir / "keys" / name) as file:
+    path = data_dir / "keys" / name
+    path.parent.mkdir(mode=0o700, exist_ok=True)
+    # Whoever could read the old key, such as a container's user, must be able to read the new one.
+    with written(path, mode=path.stat().st_mode & 0o777 if path.exists() else 0o600) as file:
         file.write(key.hex().encode())
 
 

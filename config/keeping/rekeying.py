@@ -28,7 +28,7 @@ def _grants(old: bytes, new: bytes) -> None:
     public_key = public_key_of(old)
     with scopes_disabled():
         for action_id, grant in list(Action.objects.filter(grant__isnull=False).values_list("pk", "grant")):
-            if is_signed(grant, public_key=public_key):
+            if grant and is_signed(grant, public_key=public_key):
                 fields = {name: value for name, value in grant.items() if name != "signature"}
                 Action.objects.filter(pk=action_id).update(grant=sign(fields, key=new))
 

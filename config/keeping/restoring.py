@@ -1,5 +1,6 @@
 """Putting a checked backup in the place of the installation's database and keys."""
 
+import os
 import shutil
 import tempfile
 from collections.abc import Mapping
@@ -35,12 +36,15 @@ def check(manifest: Manifest) -> None:
     require_stopped()
 
 
-def set_aside(data_dir: Path) -> Path | None:
+def set_aside(data_dir: Path, *, backup: Path) -> Path | None:
     """A copy of what the restore will replace, if there is anything."""
     has_keys, has_data = (data_dir / "keys").is_dir(), not database().is_empty()
     if not (has_keys or has_data):
         return None
-    folder = Path(tempfile.mkdtemp(prefix=f"replaced-{timezone.now():%Y%m%d-%H%M%S}-", dir=data_dir))
+    # With PostgreSQL the data folder may last no longer than a container.
+    is_beside_the_backup = database().engine == "postgresql" and os.access(backup.parent, os.W_OK)
+    place = backup.parent if is_beside_the_backup else data_dir
+    folder = Path(tempfile.mkdtemp(prefix=f"replaced-{timezone.now():%Y%m%d-%H%M%S}-", dir=place))
     if has_keys:
         shutil.copytree(data_dir / "keys", folder / "keys")
     if has_data:
