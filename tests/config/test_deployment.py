@@ -57,7 +57,7 @@ def test_the_manual_lists_every_setting_and_no_other(read_by_the_code):
     assert listed == read_by_the_code - BETWEEN_PROCESSES - OF_CLIENTS - KEY_VARIABLES
 
 
-@pytest.mark.parametrize("name", ["Dockerfile", "compose.yaml", "render.yaml", "docs/hosting.md"])
+@pytest.mark.parametrize("name", ["Dockerfile", "compose.yaml", "render.yaml", "docs/hosting.md", "docs/owners.md"])
 def test_each_variable_named_exists(name, read_by_the_code):
     assert variables_in((ROOT / name).read_text()) <= read_by_the_code
 
