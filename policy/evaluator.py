@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
-from functools import reduce
+from typing import NamedTuple
 
 from merchants.money import Money
 from policy.language import Approvers, Decision, Limit, Policy, Rule
@@ -11,6 +11,8 @@ from policy.vocabulary import ALL_IT_LOOKS_LIKE, LOOKS_LIKE, PURCHASE, Facts
 
 Bucket = tuple[str, str]  # Whose allowance, for a limit with `per`; and the currency, for a limit on a sum.
 Weight = tuple[datetime, int]  # Until when something counts, and for how much.
+
+_ONE_MANAGER, _THE_OWNER = Approvers(), Approvers(role="owner")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,8 +40,7 @@ class Excess:
     fits_at: datetime | None  # None when the request alone is too much.
 
 
-@dataclass(frozen=True, kw_only=True)
-class Verdict:
+class Verdict(NamedTuple):
     decision: Decision
     approvers: Approvers
     rules: tuple[Rule | None, ...]  # For each item. None is no match, which denies.
@@ -52,34 +53,35 @@ class Verdict:
 def evaluate(
     policy: Policy, items: Sequence[Item], *, spent: Sequence[Spent], now: datetime, zone: tzinfo, unusual: bool = False
 ) -> Verdict:
-    rules = tuple(next((rule for rule in policy.rules if rule.matches(item.facts)), None) for item in items)
-    excesses = tuple(excess for limit in policy.limits for excess in _excesses(limit, items, spent, now, zone))
-    applying = [rule for rule in rules if rule] + [excess.limit for excess in excesses]
-    decisions = [rule.then for rule in applying]
-    approvers = [rule.approvers for rule in applying if rule.then is Decision.NEEDS_APPROVAL]
-    tool_off = any(item.facts.get("tool") in policy.tools_off for item in items)
-    if not rules or None in rules or tool_off:
+    rules: list[Rule | None] = []
+    decisions: list[Decision] = []
+    approvers, tool_off, unlisted = _ONE_MANAGER, False, None
+    for item in items:
+        rules.append(policy.index.first_match(item.facts))
+        tool_off = tool_off or item.facts.get("tool") in policy.tools_off
+        if item.amount and item.amount.currency not in policy.currencies:
+            unlisted, approvers = item.amount.currency, _THE_OWNER
+            # No threshold bounds it. Money going back to a buyer is bounded by their payment; spending is not.
+            is_spending = item.facts.get("effect") == "payout" or item.facts.get("tool") == PURCHASE
+            decisions.append(Decision.DENY if is_spending else Decision.NEEDS_APPROVAL)
+
+    applying = rules.copy()
+    excesses: list[Excess] = []
+    for limit in policy.limits:
+        for excess in _excesses(limit, items, spent, now, zone):
+            excesses.append(excess)
+            applying.append(limit)
+    for rule in applying:
+        decisions.append(rule.then if rule else Decision.DENY)
+        if rule and rule.then is Decision.NEEDS_APPROVAL:
+            approvers = approvers.and_also(rule.approvers)
+    if tool_off or not rules:
         decisions.append(Decision.DENY)
     if unusual := unusual and policy.anomaly_signal:
         decisions.append(Decision.NEEDS_APPROVAL)
 
-    unlisted = None
-    for item in items:
-        if item.amount and item.amount.currency not in policy.currencies:
-            unlisted = item.amount.currency
-            # No threshold bounds it. Money going back to a buyer is bounded by their payment; spending is not.
-            is_spending = item.facts.get("effect") == "payout" or item.facts.get("tool") == PURCHASE
-            decisions.append(Decision.DENY if is_spending else Decision.NEEDS_APPROVAL)
-            approvers.append(Approvers(role="owner"))
-
     return Verdict(
-        decision=Decision.strictest(*decisions),
-        approvers=reduce(Approvers.and_also, approvers, Approvers()),
-        rules=rules,
-        excesses=excesses,
-        unlisted_currency=unlisted,
-        tool_off=tool_off,
-        unusual=unusual,
+        Decision.strictest(*decisions), approvers, tuple(rules), tuple(excesses), unlisted, tool_off, unusual
     )
 
 

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from enum import StrEnum
+from functools import cached_property
 
 from merchants.money import Money
-from policy.vocabulary import Facts
+from policy.vocabulary import Facts, Value
 
 
 class Decision(StrEnum):
@@ -18,7 +19,10 @@ class Decision(StrEnum):
 
     @staticmethod
     def strictest(*decisions: "Decision") -> "Decision":
-        return next(decision for decision in reversed(Decision) if decision in decisions)
+        return max(decisions, key=_STRICTNESS.__getitem__)
+
+
+_STRICTNESS = {decision: rank for rank, decision in enumerate(Decision)}
 
 
 class Comparison(StrEnum):
@@ -29,14 +33,18 @@ class Comparison(StrEnum):
 
     @property
     def is_lower_bound(self) -> bool:
-        return self in {Comparison.OVER, Comparison.AT_LEAST}
+        return self in _LOWER_BOUNDS
 
     def cut(self, bound: int) -> int:
         """The least value on the upper side of the bound."""
-        return bound + 1 if self in {Comparison.OVER, Comparison.UP_TO} else bound
+        return bound + 1 if self in _CUT_ABOVE else bound
 
     def holds(self, value: int, bound: int) -> bool:
         return (value >= self.cut(bound)) == self.is_lower_bound
+
+
+_LOWER_BOUNDS = frozenset({Comparison.OVER, Comparison.AT_LEAST})
+_CUT_ABOVE = frozenset({Comparison.OVER, Comparison.UP_TO})
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +103,8 @@ class Approvers:
     count: int = 1
 
     def and_also(self, other: "Approvers") -> "Approvers":
+        if other.role == self.role and other.count <= self.count:
+            return self
         role = "owner" if "owner" in {self.role, other.role} else "manager"
         return Approvers(role, max(self.count, other.count))
 
@@ -151,6 +161,44 @@ class Limit(Rule):
     max_count: int | None
 
 
+class RuleIndex:
+    """Finds the first rule that matches, without trying those that name another tool, person or other choice.
+
+    A set of rules is an integer, with a bit for each, and the first rule's bit is the lowest.
+    """
+
+    def __init__(self, rules: tuple[Rule, ...]) -> None:
+        self._rules = rules
+        self._all = (1 << len(rules)) - 1
+        self._silent_on: dict[str, int] = {}
+        self._accepting: dict[str, dict[Value | None, int]] = {}
+        self._other_conditions = [[one for one in rule.when if not isinstance(one, OneOf)] for rule in rules]
+        for position, rule in enumerate(rules):
+            choices: dict[str, frozenset[str | bool]] = {}
+            for one in rule.when:
+                if isinstance(one, OneOf):
+                    choices[one.fact] = one.values & choices.get(one.fact, one.values)
+            for fact, values in choices.items():
+                self._silent_on[fact] = self._silent_on.get(fact, self._all) & ~(1 << position)
+                accepting = self._accepting.setdefault(fact, {})
+                for value in values:
+                    accepting[value] = accepting.get(value, 0) | 1 << position
+
+    def first_match(self, facts: Facts) -> Rule | None:
+        left = self._all
+        for fact, accepting in self._accepting.items():
+            left &= self._silent_on[fact] | accepting.get(facts.get(fact), 0)
+        while left:
+            position = (left & -left).bit_length() - 1
+            for condition in self._other_conditions[position]:
+                if not condition.holds(facts):
+                    break
+            else:
+                return self._rules[position]
+            left &= left - 1
+        return None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Policy:
     currencies: tuple[str, ...]
@@ -162,6 +210,10 @@ class Policy:
     tools_off: frozenset[str] = frozenset()
     self_approval: bool = False
     anomaly_signal: bool = False
+
+    @cached_property
+    def index(self) -> RuleIndex:
+        return RuleIndex(self.rules)
 
 
 def _midnight(day: date, zone: tzinfo) -> datetime:

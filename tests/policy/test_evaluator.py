@@ -1,3 +1,4 @@
+import random
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -6,7 +7,7 @@ import pytest
 from merchants.money import Money
 from policy.compiler import compile_policy
 from policy.evaluator import Item, Spent, evaluate
-from policy.language import Approvers, CalendarWindow
+from policy.language import Approvers, CalendarWindow, Comparison, NumberThreshold, OneOf, Rule, RuleIndex
 from tests.policy.catalogue import WIDE
 from tests.shared import shared_path
 
@@ -129,3 +130,22 @@ def test_calendar_windows_follow_the_shops_clock_across_a_change(unit, start, en
     found = (window.start(NOW, ZONE), window.end_for(NOW, ZONE))
 
     assert found == tuple(datetime.fromisoformat(f"2027-{moment}:00Z") for moment in (start, end))
+
+
+def test_the_index_finds_the_rule_that_trying_each_in_turn_would():
+    dice = random.Random(1)
+    choices = {"tool": ["a", "b", "c"], "role": ["clerk", "owner"], "repeat": [True, False]}
+
+    def a_condition():
+        fact = dice.choice([*choices, "age"])
+        if fact == "age":
+            return NumberThreshold(fact, dice.choice([*Comparison]), dice.randrange(4))
+        return OneOf(fact, frozenset(dice.sample(choices[fact], dice.randint(1, 2))))
+
+    for size in range(80):
+        whens = (tuple(a_condition() for _ in range(dice.randint(size > 5, 6))) for _ in range(size))
+        rules = tuple(Rule(id=str(n), when=when, then="allow", approvers=Approvers()) for n, when in enumerate(whens))
+        index = RuleIndex(rules)
+        for _ in range(20):
+            facts = {name: dice.choice(of) for name, of in (choices | {"age": range(4)}).items() if dice.random() < 0.8}
+            assert index.first_match(facts) is next((rule for rule in rules if rule.matches(facts)), None)
