@@ -14,7 +14,7 @@ from audit.finders import finders
 from audit.format import VERSION, canonical, keyed_digest, sha256, timestamp
 from audit.models import Entry, Head, PersonalText
 
-_locked_shop: ContextVar[str | None] = ContextVar("locked_shop", default=None)
+_locked_head: ContextVar[Head | None] = ContextVar("locked_head", default=None)
 
 
 @dataclass(frozen=True)
@@ -43,24 +43,29 @@ def start(shop_id: str) -> None:
 @contextmanager
 def locked(shop_id: str) -> Iterator[None]:
     """A transaction in which nobody else writes for this shop. It may be entered again from inside."""
-    held = _locked_shop.get()
-    if held == shop_id:
+    with _head_of(shop_id):
         yield
+
+
+@contextmanager
+def _head_of(shop_id: str) -> Iterator[Head]:
+    if held := _locked_head.get():
+        if held.shop_id != shop_id:
+            raise RuntimeError(f"Locking {shop_id} while holding {held.shop_id} could deadlock.")
+        yield held
         return
-    if held is not None:
-        raise RuntimeError(f"Locking {shop_id} while holding {held} could deadlock.")
     with transaction.atomic():
         # SQLite has no row locks, but its IMMEDIATE transaction has already shut out every other writer.
-        Head.objects.select_for_update().only("shop_id").get(shop_id=shop_id)
-        token = _locked_shop.set(shop_id)
+        head = Head.objects.select_for_update().get(shop_id=shop_id)
+        token = _locked_head.set(head)
         try:
-            yield
+            yield head
         finally:
-            _locked_shop.reset(token)
+            _locked_head.reset(token)
 
 
 def holds_a_lock() -> bool:
-    return _locked_shop.get() is not None
+    return _locked_head.get() is not None
 
 
 def record(shop_id: str, event: str, *, actor: Actor, subject: str = "", data: Mapping[str, Any] | None = None) -> int:
@@ -69,8 +74,7 @@ def record(shop_id: str, event: str, *, actor: Actor, subject: str = "", data: M
     who = {"kind": actor.kind, "id": actor.id}
     person = {"role": actor.role, "name": Personal(actor.name)} if actor.role else {}
     content = _without_personal_text({"actor": who | person, "data": data or {}}, texts)
-    with locked(shop_id):
-        head = Head.objects.get(shop_id=shop_id)
+    with _head_of(shop_id) as head:
         seq, now = head.size + 1, timezone.now()
         position = {"v": VERSION, "seq": seq, "at": timestamp(now), "shop": shop_id, "prev": head.hash}
         line = canonical(position | {"type": event, "subject": subject} | content)
@@ -79,7 +83,9 @@ def record(shop_id: str, event: str, *, actor: Actor, subject: str = "", data: M
         for text in texts:
             text.entry = entry
         PersonalText.objects.bulk_create(texts)
-        Head.objects.filter(shop_id=shop_id).update(size=seq, hash=sha256(line))
+        if not Head.objects.filter(shop_id=shop_id, hash=head.hash).update(size=seq, hash=sha256(line)):
+            raise RuntimeError("The chain's end is not where the lock left it. Was a savepoint rolled back inside?")
+        head.size, head.hash = seq, sha256(line)
     return seq
 
 

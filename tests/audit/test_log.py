@@ -131,3 +131,17 @@ def test_personal_fields_are_masked_at_any_depth():
     assert Batch.read({"items": [{"recipient": "a@example.com"}]}).for_the_log() == {
         "items": [{"recipient": chain.Personal("a@example.com")}]
     }
+
+
+def test_an_entry_undone_inside_the_lock_cannot_leave_a_gap_in_the_chain(candles):
+    def undo_one_and_write_another():
+        with chain.locked("candles"):
+            with transaction.atomic():
+                chain.record("candles", "shop.frozen", actor=SETUP)
+                transaction.set_rollback(True)
+            chain.record("candles", "shop.frozen", actor=SETUP)
+
+    with pytest.raises(RuntimeError, match="savepoint"):
+        undo_one_and_write_another()
+
+    assert candles.log("shop.frozen") == []
