@@ -1,16 +1,18 @@
 """Asking for work to be done, and handing what is due to the queue, fairly between shops."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
 
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 from django_q.tasks import async_task
 from django_scopes import scope, scopes_disabled
 
 from audit import chain
+from merchants.jobs.waking import wake
 from merchants.models import Job
 
 # A job that was offered and not started, or whose worker stopped renewing it, is offered again after this long.
@@ -104,10 +106,16 @@ def offer_due_jobs(queue: str) -> None:
 def fill_slots(*, shop_id: str, queue: str) -> None:
     """Offer a shop's oldest due jobs, until it has half of the queue's workers. The caller holds the lock."""
     now = timezone.now()
-    if queue == Queue.EXECUTOR:
-        _fill_lanes(shop_id, queue, now)
-    held = list(Job.objects.filter(queue=queue, lane="", held_until__gt=now).values_list("in_background", flat=True))
-    while len(held) < max(1, settings.WORKERS[queue] // 2):
+    is_held = Q(held_until__gt=now)
+    kinds = Job.objects.filter(is_held | Q(due_at__lte=now), queue=queue).values_list("lane", "in_background")
+    held: list[bool] = []
+    waiting: Counter[str] = Counter()
+    for lane, in_background, count, held_count in kinds.annotate(Count("pk"), held=Count("pk", filter=is_held)):
+        waiting[lane] += count - held_count
+        held += [] if lane else [in_background] * held_count
+    for lane in filter(None, +waiting):
+        _fill_lane(lane, shop_id, queue, now)
+    for _ in range(min(waiting[""], max(1, settings.WORKERS[queue] // 2) - len(held))):
         due = _due(queue, now).filter(lane="")
         due = due.filter(in_background=False) if any(held) else due
         # The first slot goes to whatever somebody is waiting for. After that, background work has its turn by age.
@@ -119,19 +127,19 @@ def fill_slots(*, shop_id: str, queue: str) -> None:
         _offer(job.pk, shop_id, queue, now)
 
 
-def _fill_lanes(shop_id: str, queue: str, now: datetime) -> None:
+def _fill_lane(lane: str, shop_id: str, queue: str, now: datetime) -> None:
     """When it is another shop's turn, the clock's next tick offers its job, under that shop's lock."""
-    for lane in set(_due(queue, now).exclude(lane="").values_list("lane", flat=True).distinct()):
-        with scopes_disabled():
-            is_busy = Job.objects.filter(queue=queue, lane=lane, held_until__gt=now).exists()
-            oldest = None if is_busy else _due(queue, now).filter(lane=lane).order_by("due_at", "pk").first()
-        if oldest and oldest.shop_id == shop_id:
-            _offer(oldest.pk, shop_id, queue, now)
+    with scopes_disabled():
+        is_busy = Job.objects.filter(queue=queue, lane=lane, held_until__gt=now).exists()
+        oldest = None if is_busy else _due(queue, now).filter(lane=lane).order_by("due_at", "pk").first()
+    if oldest and oldest.shop_id == shop_id:
+        _offer(oldest.pk, shop_id, queue, now)
 
 
 def _offer(job_id: int, shop_id: str, queue: str, now: datetime) -> None:
     if _due(queue, now).filter(pk=job_id).update(held_until=now + HOLD, lease=None):
         async_task("merchants.jobs.running.run", shop_id, job_id, cluster=queue)
+        wake(queue)
 
 
 def _due(queue: str, now: datetime) -> QuerySet[Job]:
