@@ -8,13 +8,13 @@ from typing import Any
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from approvals.catalogue.payouts.spelling import mailbox
 from approvals.erased import alias_of, is_alias
 from approvals.models import Action
 from config.erasure.mentions import Mentions
 from merchants.digests import customer_digest
 from merchants.errors import NotFound
 from merchants.models import FormerAddress, Payee
+from merchants.text import mailbox
 from paypal_gateway.mirror.erased import PLACES, Record
 from paypal_gateway.models import (
     Connection,

@@ -24,7 +24,7 @@ _GUESSES_A_MINUTE = 5
 _WITHOUT_A_PASSCODE = ("/healthz", "/readyz", "/metrics", "/api/", "/webhooks/", "/language")
 _NEVER_CAPPED = ("/webhooks/", "/language", "/sign-in/demo", "/sign-out")
 _READING = {"GET", "HEAD", "OPTIONS"}
-# Routes with which one visitor could shut the others out, spoil the samples, write to a stranger, or leave real keys behind.
+# Routes with which one visitor could shut others out, spoil the samples, write to a stranger, or leave real keys.
 _READ_ONLY = {
     "erasure",
     "people",
