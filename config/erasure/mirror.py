@@ -7,7 +7,7 @@ from copy import copy
 from config.erasure.mentions import texts_in
 from config.erasure.plans import Part, Plan
 from paypal_gateway.mirror.erased import PLACES, Record, clear
-from paypal_gateway.models import Dispute, ErasureMark, HeldDelivery, Invoice, Payment, Subscription
+from paypal_gateway.models import Dispute, ErasureMark, HeldDelivery, Invoice, Mirrored, Payment, Subscription
 
 Kind = ErasureMark.Kind
 _STILL_OWED = Invoice.OPEN - {Invoice.DRAFT}
@@ -35,7 +35,7 @@ def hold_open_records(plan: Plan, records: list[Record]) -> None:
             or (isinstance(record, Invoice) and record.status in _STILL_OWED)
             or (isinstance(record, Subscription) and record.status in _STILL_RUNNING)
         )
-        if is_open and getattr(record, "connection").is_active:  # noqa: B009
+        if is_open and isinstance(record, Mirrored) and record.connection.is_active:
             plan.open_records.append(record)
             plan.held_ids.add(record.paypal_id)
 
@@ -49,7 +49,8 @@ def hold_relatives(plan: Plan) -> None:
 
 def plan_records(plan: Plan, *, others: list[Record]) -> None:
     customer = plan.customer
-    if customer.address:
+    # What an unfinished request made may not have been read yet, and must then match its terms.
+    if customer.address and not plan.open_actions:
         roles = [Kind.BUYER] if customer.is_a_payee else [Kind.BUYER, Kind.RECEIVER]
         plan.marks |= {(role, customer.digest) for role in roles}
     for kind, records in ((Kind.RECORD, customer.records), (Kind.MENTION, others)):

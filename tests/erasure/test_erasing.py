@@ -239,3 +239,20 @@ def test_what_has_not_ended_waits_and_the_password_is_asked_again(candles, clock
     erase(candles, NAME)
     assert not columns_with_traces()
     assert [entry.data["code"] for entry in candles.log("customer.erased")] == ["in_part", "in_full"]
+
+
+def test_a_buyer_who_is_a_payee_or_takes_a_clerks_name_erases_neither(candles, clock):
+    clerk = candles.clerk.member.name
+    sale = with_payees(candles).sale(payer_name=clerk, payer_email=COURIER)
+    done(candles, "create_refund", capture_id=sale, **usd("1.00"))
+    payout = pay(candles.clerk, item(COURIER, "6.00", "C-1", purpose="Parcels"))
+    candles.owner.does("approve", payout)
+    clock.run(4)
+
+    assert "on the payee list" in plan_for(candles, COURIER).text
+    assert "has been erased" in erase(candles, COURIER).text
+    assert read(candles, "get_capture", capture_id=sale)["third_party"]["payer_name"] == ""
+    assert candles.clerk.sees(payout)["arguments"] == payout["arguments"]
+    proposals = candles.log("action.proposed")
+    assert [entry.actor["name"] for entry in proposals] == [clerk, clerk]
+    assert proposals[-1].data["arguments"] == payout["arguments"]
