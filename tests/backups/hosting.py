@@ -8,7 +8,8 @@ from click.testing import CliRunner
 from config import keys
 from config.cli import main
 from config.keeping.files import write_key
-from paypal_gateway.sync.scheduling import start
+from merchants.models import Job
+from paypal_gateway.sync.scheduling import READ_FEED, start
 from tests.pages.visitor import Visitor
 from tests.settings import ALL_KEYS
 from tests.workers import work
@@ -53,12 +54,15 @@ class Host:
 
 
 def catch_up(shop, clock):
-    """As an executor that has started does."""
+    """As an executor that has started does, but with one pass over PayPal's lists, since each costs."""
+    clock.jump(seconds=22)
     with shop.scope():
         start(shop.connection)
-    for _ in range(2):
-        clock.jump(seconds=11)
-        work()
+    work()
+    with shop.scope():
+        Job.objects.filter(function=READ_FEED.function).delete()
+    clock.jump(seconds=11)
+    work()
 
 
 def lift(shop, **typed):

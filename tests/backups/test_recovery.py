@@ -1,19 +1,27 @@
 """A restored database is behind PayPal. The ledger must show nothing twice."""
 
+import json
 from datetime import timedelta
+from uuid import uuid4
 
 import pytest
+from click.testing import CliRunner
 from django.utils import timezone
 
+from approvals.models import Action
+from config.cli import main
 from merchants.agents import pause_agent
+from merchants.money import Money
+from paypal_gateway import writes
+from paypal_gateway.client import PayPal
 from paypal_gateway.models import Connection, Cursor, Feed
-from tests.back_office.payouts import COURIER, DESIGNER, HOSTING, item, pay, with_payees
+from tests.back_office.payouts import ANYTHING_GOES, COURIER, DESIGNER, HOSTING, item, pay, with_payees
 from tests.backups.hosting import catch_up, is_frozen, lift
 from tests.cast import codes
 from tests.factories import SETUP
 from tests.pages.visitor import Visitor
 from tests.purchases import buying
-from tests.workers import work
+from tests.workers import as_role, work
 
 POLICY = """
 version: 1
@@ -27,16 +35,22 @@ limits:
 
 
 def state(shop, action):
-    return shop.owner.sees(action)["state"]
+    with shop.scope():
+        return Action.objects.values_list("state", flat=True).get(pk=action["id"])
 
 
-def push_through(shop, action):
-    """Whatever it waits for, people give it."""
+def push_through(shop, clock, *actions):
+    """Whatever they wait for, people give it."""
     for _ in range(4):
-        if operation := {"pending_approval": "approve", "awaiting_release": "release"}.get(state(shop, action)):
-            shop.owner.does(operation, action)
+        for action in actions:
+            if operation := {"pending_approval": "approve", "awaiting_release": "release"}.get(state(shop, action)):
+                shop.owner.does(operation, action)
         work()
-    return state(shop, action)
+        if {state(shop, action) for action in actions} == {"succeeded"}:
+            break
+        clock.jump(seconds=2)
+    work()
+    return [state(shop, action) for action in actions]
 
 
 def money_moved(shop):
@@ -72,7 +86,7 @@ def test_nothing_is_paid_twice_after_a_restore(candles, host, clock, gap):
             for who, tool, terms in asked
         ]
 
-    assert {push_through(shop, one) for one in paid_in_the_gap + ask_for_the_newer_ones()} == {"succeeded"}
+    assert set(push_through(shop, clock, *paid_in_the_gap, *ask_for_the_newer_ones())) == {"succeeded"}
     ledger = money_moved(shop)
     clock.jump(**gap)
 
@@ -94,10 +108,12 @@ def test_nothing_is_paid_twice_after_a_restore(candles, host, clock, gap):
 
     # A batch that PayPal has forgotten the key of is known only by its payees and amounts, so a person must look.
     batch = "succeeded" if "minutes" in gap else "uncertain"
-    assert [push_through(shop, one) for one in paid_in_the_gap] == ["succeeded", batch] * 2 + ["succeeded"]
+    assert push_through(shop, clock, *paid_in_the_gap) == ["succeeded", batch] * 2 + ["succeeded"]
     for repeated in ask_for_the_newer_ones():
         assert (repeated["state"], "restore" in codes(repeated)) == ("pending_approval", True)
         assert shop.manager.tries("approve", repeated).status_code == 403
+    # This one's request was in the backup, and has been matched with its payment.
+    assert "restore" in codes(clerk.refund(second, "20.00"))
     if batch == "uncertain":
         assert shop.manager.tries("resend", paid_in_the_gap[1]).json()["error"]["code"] == "restored"
     else:
@@ -110,8 +126,52 @@ def test_nothing_is_paid_twice_after_a_restore(candles, host, clock, gap):
 
     shop.manager.does("approve", never_paid[0])
     assert state(shop, never_paid[0]) == "awaiting_release"
-    assert {push_through(shop, one) for one in never_paid} == {"succeeded"}
+    assert "comes from a backup" in Visitor(shop.manager).opens(f"actions/{never_paid[0]['id']}").text
+    assert set(push_through(shop, clock, *never_paid)) == {"succeeded"}
     assert money_moved(shop) == sorted([*ledger, ("refund", "61.00"), ("payout", "71.00")])
+
+
+def test_a_repeat_is_caught_however_late_or_strangely_paypal_shows_the_first(candles, host, clock, tmp_path):
+    shop = with_payees(candles)
+    shop.owner.set_policy(ANYTHING_GOES)
+    copied_at = timezone.now()
+
+    def paid_unrecorded(address, amount):
+        line = writes.PayoutLine(receiver=address, amount=Money.parse(amount, "USD"), note="")
+        with shop.scope(), as_role("executor"):
+            PayPal(shop.connection).send(writes.create_payout(lines=[line], reference=str(uuid4())))
+        clock.jump(minutes=5)
+
+    # The database is an old copy, brought back by other means, and is backed up only to be restored.
+    paid_unrecorded(COURIER, "11.00")
+    host.backs_up()
+    paid_unrecorded("couriers-new-address@example.com", "12.00")
+    host.runs("keys", "rotate", "checkpoint")
+    host.restarts()
+    lost = shop.owner.get("audit/checkpoint").json()
+    clock.jump(seconds=1)
+    host.runs("restore", host.file, "--yes", "--as-of", f"{copied_at:%Y-%m-%dT%H:%MZ}")
+    host.restarts()
+    clock.jump(minutes=5)
+    # The old installation was left running.
+    paid_unrecorded(DESIGNER, "13.00")
+
+    shop.paypal.arm("search", "lag", seconds=3600, times=None)
+    catch_up(shop, clock)
+    assert lift(shop).status == 409
+    clock.jump(hours=1)
+    catch_up(shop, clock)
+    assert lift(shop).status == 200
+
+    for payee, amount in ((COURIER, "11.00"), (COURIER, "12.00"), (DESIGNER, "13.00")):
+        assert "restore" in codes(pay(shop.clerk, item(HOSTING, "1.00"), item(payee, amount)))
+    assert pay(shop.clerk, item(DESIGNER, "11.00"))["state"] == "queued"
+    # The only owner is not locked out of a payment that really is due again.
+    assert shop.owner.does("approve", pay(shop.owner, item(COURIER, "11.00")))["state"] == "queued"
+    (tmp_path / "checkpoint").write_text(json.dumps(lost))
+    (tmp_path / "log").write_bytes(shop.owner.get("audit/export.jsonl").getvalue())
+    said = CliRunner().invoke(main, f"audit verify {tmp_path / 'log'} --checkpoint {tmp_path / 'checkpoint'}")
+    assert (said.exit_code, "the log was restored here" in said.output) == (1, True)
 
 
 def test_an_account_without_transaction_search_rests_on_the_owner(candles, host, clock):
@@ -122,9 +182,11 @@ def test_an_account_without_transaction_search_rests_on_the_owner(candles, host,
     claim = shop.clerk.propose("accept_dispute_claim", dispute_id=dispute)
     work()
     payout = pay(shop.clerk, item(COURIER, "10.00"))
+    approved = pay(shop.clerk, item(HOSTING, "90.00"))
+    shop.owner.does("approve", approved)
     invoice = shop.clerk.propose("create_invoice", amount="5", currency="USD", description="Wax", recipient=COURIER)
     host.backs_up()
-    assert {push_through(shop, one) for one in (claim, payout, invoice)} == {"succeeded"}
+    assert set(push_through(shop, clock, claim, payout, invoice)) == {"succeeded"}
     effects = shop.paypal.effects()
     clock.jump(days=31)
 
@@ -136,7 +198,9 @@ def test_an_account_without_transaction_search_rests_on_the_owner(candles, host,
     seen = owner.opens("freeze/restore").one("form", id="lift").values["seen"]
     assert owner.client.post("/s/candles/freeze/restore", {"seen": seen}).status_code == 400
     lift(shop, compared="on")
-    assert [push_through(shop, one) for one in (claim, payout, invoice)] == ["succeeded", "uncertain", "succeeded"]
+    # An owner's approval from before the restore is not their word on what it lost.
+    assert shop.manager.does("release", approved)["state"] == "pending_approval"
+    assert push_through(shop, clock, claim, payout, invoice) == ["succeeded", "uncertain", "succeeded"]
     assert "restore" in codes(pay(shop.clerk, item(DESIGNER, "1.00")))
     assert [one for one in shop.paypal.effects() if "webhook" not in one["operation"]] == effects
     clock.jump(days=8)
@@ -152,6 +216,7 @@ def test_all_waits_for_an_owner_who_has_seen_what_came_back_even_after_a_second_
     in_flight = pay(shop.clerk, item(COURIER, "10.00"))
     work()
     local = shop.owner.propose("remove_payee", address=HOSTING)
+    local = shop.manager.does("approve", local)
     assert (state(shop, in_flight), local["state"]) == ("uncertain", "queued")
     host.backs_up()
     clock.jump(minutes=5)
@@ -185,4 +250,4 @@ def test_all_waits_for_an_owner_who_has_seen_what_came_back_even_after_a_second_
         Connection.objects.update(environment="simulator")
     clock.run(3)
     assert (state(shop, in_flight), state(shop, local), shop.paypal.paid_out()) == ("uncertain", "awaiting_release", [])
-    assert push_through(shop, local) == "succeeded"
+    assert push_through(shop, clock, local) == ["succeeded"]

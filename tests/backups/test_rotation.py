@@ -1,11 +1,15 @@
 """Rotating keys strands nothing, and the old ones stop working."""
 
 import json
+import re
 
 import pytest
 from allauth.mfa.models import Authenticator
 from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
+from allauth.mfa.totp.internal.auth import TOTP
+from allauth.mfa.utils import decrypt
 from click.testing import CliRunner
+from django.apps import apps
 from nacl.public import PrivateKey, SealedBox
 
 from approvals.models import Action
@@ -16,11 +20,37 @@ from config.keeping.files import CannotKeep
 from config.keeping.readiness import require_ready
 from merchants.models.notifications import Destination
 from paypal_gateway.connections import seal
+from paypal_gateway.models import Connection, Trial
 from tests.back_office.payouts import ANYTHING_GOES, COURIER, DESIGNER, item, pay, with_payees
 from tests.cast import codes
+from tests.manual import ROOT
 from tests.workers import work
 
 PER_PAYEE = "limits:\n  - {id: each, when: {effect: payout}, per: payee, window: 24h, max: 15 USD, then: deny}\n"
+SEALED = {(Connection, "sealed_secret"), (Trial, "sealed_secret"), (Destination, "sealed_url")}
+
+
+def secrets_opened_by(key):
+    opener = SealedBox(PrivateKey(key))
+    return {model: opener.decrypt(bytes.fromhex(getattr(model.objects.get(), column))) for model, column in SEALED}
+
+
+def test_rotation_knows_of_everything_that_is_encrypted():
+    """What is new here has to be carried over in config/keeping/rekeying.py, and checked in the next test."""
+    fields = [(model, field.name) for model in apps.get_models() for field in model._meta.fields]
+    assert {(model, name) for model, name in fields if name.startswith("sealed")} == SEALED
+    ours = ("agent", "approvals", "audit", "config", "merchants", "paypal_gateway", "policy")
+    sources = {
+        path.relative_to(ROOT).as_posix(): path.read_text() for app in ours for path in (ROOT / app).rglob("*.py")
+    }
+    assert {name for name, source in sources.items() if re.search(r"\bencrypt\(", source)} == {
+        "paypal_gateway/connections.py",
+        "merchants/adapters.py",
+        "config/keeping/rekeying.py",
+    }
+    sealing = [one for one in sources.values() if re.search(r"gateway\.connections import (.*|\([^)]*)\bseal\b", one)]
+    targets = {target for source in sealing for target in re.findall(r"(\w*)[ =]*\bseal\(", source)}
+    assert targets == {column for _, column in SEALED}
 
 
 def test_what_was_under_way_goes_on_under_new_keys_though_the_rotation_was_killed(
@@ -34,10 +64,14 @@ def test_what_was_under_way_goes_on_under_new_keys_though_the_rotation_was_kille
     queued, stale = (pay(shop.clerk, item(DESIGNER, amount)) for amount in ("3.00", "4.00"))
     signed_in = shop.manager.browser()
     recovery_codes = RecoveryCodes.activate(shop.clerk.member.user).get_unused_codes()
+    authenticator = TOTP.activate(shop.clerk.member.user, "ABCDEFGH").instance
+    (host.data_dir / "keys" / "seal").chmod(0o644)
     (tmp_path / "checkpoint").write_text(json.dumps(shop.owner.get("audit/checkpoint").json()))
     with shop.scope():
         old_grant = Action.objects.get(pk=stale["id"]).grant
         chat = Destination.objects.create(shop=shop.shop, label="Team", sealed_url=seal("its address"), language="en")
+        Trial.objects.create(shop=shop.shop, member=shop.owner.member, sealed_secret=seal("a new secret"))
+        secrets = secrets_opened_by(old["seal"])
 
     write_key = rotating.write_key
     with monkeypatch.context() as patch:
@@ -56,15 +90,17 @@ def test_what_was_under_way_goes_on_under_new_keys_though_the_rotation_was_kille
             require_ready({name: old[name]})
     with shop.scope():
         Action.objects.filter(pk=stale["id"]).update(grant=old_grant)
-        chat.refresh_from_db()
-        assert SealedBox(PrivateKey(host.keys["seal"])).decrypt(bytes.fromhex(chat.sealed_url)) == b"its address"
+        assert secrets_opened_by(host.keys["seal"]) == secrets
         chat.delete()
     clock.run(3)
     assert [shop.owner.sees(one)["state"] for one in (to_replay, queued, stale)] == ["succeeded", "succeeded", "denied"]
     assert sorted(shop.paypal.paid_out()) == [(COURIER, "10.00"), (DESIGNER, "3.00")]
     assert "each" in codes(pay(shop.clerk, item(COURIER, "6.00")))
     assert signed_in.get("/s/candles/approvals").status_code == 302
-    assert Authenticator.objects.get().wrap().get_unused_codes() == recovery_codes
+    assert Authenticator.objects.exclude(pk=authenticator.pk).get().wrap().get_unused_codes() == recovery_codes
+    assert decrypt(Authenticator.objects.get(pk=authenticator.pk).data["secret"]) == "ABCDEFGH"
+    # Under Compose, another user reads each key.
+    assert [(host.data_dir / "keys" / name).stat().st_mode & 0o777 for name in ("seal", "grant")] == [0o644, 0o600]
     (tmp_path / "log").write_bytes(shop.owner.get("audit/export.jsonl").getvalue())
     verify = ["audit", "verify", str(tmp_path / "log"), "--checkpoint", str(tmp_path / "checkpoint")]
     assert CliRunner().invoke(main, verify).exit_code == 0

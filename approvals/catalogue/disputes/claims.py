@@ -25,6 +25,7 @@ from merchants.wording import Message, phrase
 from paypal_gateway import writes
 from paypal_gateway.client import Request
 from paypal_gateway.models import Dispute, DisputeAction
+from paypal_gateway.selectors import mirrored
 
 _SENTENCE = phrase("accept_dispute_claim", _("Accept the claim in dispute {dispute_id}, and refund the buyer"))
 _CHANGED = phrase(
@@ -66,12 +67,16 @@ class AcceptDisputeClaim(Concession[ClaimArguments]):
     def request(self, action: Action, arguments: ClaimArguments) -> Request:
         return writes.accept_claim(dispute_id=arguments.dispute_id, note=arguments.note, reference=action.reference)
 
+    def outcome(self, action: Action, arguments: ClaimArguments) -> Outcome | None:
+        """Its refund shows that it was sent, even where a restore has lost the record of sending it."""
+        dispute = mirrored(Dispute, action.connection, arguments.dispute_id)
+        by_refund = dispute and outcome_by_refund(dispute, action, claimed_amount(action) or dispute.amount)
+        return by_refund or super().outcome(action, arguments)
+
     def outcome_in(
         self, dispute: Dispute, action: Action, arguments: ClaimArguments, *, since: datetime
     ) -> Outcome | None:
         amount = claimed_amount(action) or dispute.amount
-        if outcome := outcome_by_refund(dispute, action, amount):
-            return outcome
         if dispute.is_open:
             return refunding(State.SUBMITTED, dispute, amount) if action.paypal_id else None
         if not action.paypal_id and dispute.ended_without_a_claim:
