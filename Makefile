@@ -4,7 +4,7 @@ BIN := .venv/bin
 AXE_VERSION := 4.14.1
 AXE := .tools/axe/$(AXE_VERSION)
 
-.PHONY: demo test lint soak bench messages screenshots gallery axe install
+.PHONY: demo test lint soak fuzz bench messages screenshots gallery axe install
 
 demo: install
 	@exec $(BIN)/tillguard demo $(ARGS)
@@ -24,6 +24,9 @@ soak: install
 bench: $(UV)
 	@$(UV) sync --frozen --quiet --group bench
 	$(BIN)/python -m tests.bench $(ARGS)
+
+fuzz: install
+	$(BIN)/python -m tests.fuzz $(if $(SEED),--seed $(SEED)) $(if $(SIZE),--size $(SIZE))
 
 messages: install
 	$(BIN)/python -m django makemessages --settings tests.settings --locale ar --no-location --no-obsolete --no-wrap \

@@ -19,13 +19,14 @@ from tests.workers import work
 
 # A Tuesday, at noon in New York and in the evening in Riyadh: far from any midnight that would reset a limit.
 START = datetime(2027, 1, 12, 17, 0, tzinfo=UTC)
-_SLOWEST_FOLDERS = {"e2e", "faults"}
+_SLOWEST_FOLDERS = ["e2e", "finish", "faults", "pages", "agent", "fuzz", "evaluation", "backups", "back_office"]
 
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
     """The long files go first, so that no worker is left alone with one at the end."""
-    items.sort(key=lambda item: item.path.parent.name not in _SLOWEST_FOLDERS)
+    turns = {f"tests/{folder}": turn for turn, folder in enumerate(_SLOWEST_FOLDERS)}
+    items.sort(key=lambda item: turns.get("/".join(item.nodeid.split("/")[:2]), len(turns)))
 
 
 def pytest_collection_finish():

@@ -9,7 +9,9 @@ import pytest
 
 from tests.postgres import HOW_TO_GET_IT, Postgres, find_programs
 
-PYTEST = [sys.executable, "-m", "pytest", "--quiet", "--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"]
+PYTEST = [sys.executable, "-m", "pytest", "--quiet"]
+# The second pass is short, and needs no workers of its own.
+FIRST_PASS = ["--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"]
 SECOND_PASS = ["-p", "tests.second_pass", "-o", "cache_dir=.pytest_cache/postgresql"]
 
 
@@ -19,7 +21,7 @@ def start_pytest(arguments, database_url, **streams):
 
 def run_on_sqlite(arguments):
     print("\nOn SQLite", flush=True)
-    with start_pytest(arguments, "") as run:
+    with start_pytest([*FIRST_PASS, *arguments], "") as run:
         return run.wait()
 
 

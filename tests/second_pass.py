@@ -5,28 +5,31 @@ import pytest
 # Where the databases could differ. Add a folder or file that rests on locks, constraints, raw SQL or the order of rows.
 ON_BOTH_DATABASES = (
     "tests/agent/test_model_outages.py",
-    "tests/approvals",
-    "tests/audit",
-    "tests/back_office/test_dispute_money.py",
+    "tests/approvals/test_deciding.py",
+    "tests/approvals/test_queue_races.py",
+    "tests/approvals/test_races.py",
+    "tests/approvals/test_replay.py",
+    "tests/audit/test_log.py",
+    "tests/audit/test_page.py",
+    "tests/audit/test_verifier.py",
     "tests/back_office/test_payees.py",
     "tests/back_office/test_payout_races.py",
-    "tests/back_office/test_payouts.py",
     "tests/back_office/test_questions.py",
     "tests/backups",
     "tests/erasure",
     "tests/faults/workers/test_kills.py",
     "tests/merchants",
-    # These two send numbers too large for a column and NUL characters, which only PostgreSQL refuses.
-    "tests/pages/test_log_and_policy.py",
-    "tests/pages/test_payments.py",
     "tests/paypal_gateway/test_mirror.py",
     "tests/paypal_gateway/test_search.py",
     "tests/paypal_gateway/test_webhooks.py",
     "tests/policy/test_versions.py",
-    "tests/purchases/test_layers.py",
-    "tests/purchases/test_paying.py",
     "tests/purchases/test_races.py",
     "tests/setup/test_first_run.py",
+    # These send numbers too large for a column and NUL characters, which only PostgreSQL refuses.
+    "tests/approvals/test_api.py",
+    "tests/pages/test_log_and_policy.py",
+    "tests/pages/test_payments.py",
+    "tests/purchases/test_layers.py",
 )
 _DATABASE_FIXTURES = {"db", "transactional_db", "live_server", "django_db_setup"}
 
