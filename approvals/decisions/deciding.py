@@ -14,7 +14,7 @@ from approvals.people import standing_approvers
 from approvals.recovery.gaps import awaits_review, in_doubt_since
 from approvals.selectors import fresh
 from approvals.states import State
-from approvals.terms import sign_grant
+from approvals.terms import hash_terms, sign_grant
 from approvals.transitions import amend, log, move, withdraw_approvals
 from audit import chain
 from audit.chain import system
@@ -67,6 +67,7 @@ def decide(action: Action, *, approver: Member | None = None, released: bool = F
 
 def decide_checked(shop: Shop, subject: str) -> None:
     """The job that follows a look-up, or an opinion that was waited for."""
+    _prepare(fresh(subject))
     with chain.locked(shop.pk):
         action = fresh(subject)
         if action.state != State.CHECKING or expire_if_due(action):
@@ -91,6 +92,13 @@ def expiry(version: PolicyVersion, *, now: datetime) -> datetime:
     except InvalidPolicy:
         # Judging will deny it, and say why.
         return now + timedelta(hours=24)
+
+
+def _prepare(action: Action) -> None:
+    # Terms that were changed may not parse, and judging will deny them.
+    if action.state == State.CHECKING and hash_terms(action) == action.terms_hash:
+        tool, arguments = declared(action)
+        tool.prepare(arguments)
 
 
 def _awaited(action: Action) -> Opinion | None:

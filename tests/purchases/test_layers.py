@@ -3,7 +3,9 @@
 import json
 from dataclasses import replace
 
+from approvals.catalogue.purchases import firewall
 from approvals.models.purchases import CartScore
+from audit.chain import holds_a_lock
 from merchants.jobs.scheduling import Queue
 from tests.cast import codes
 from tests.pages.visitor import Visitor
@@ -177,3 +179,17 @@ def test_only_agents_may_buy_and_only_with_sound_arguments(candles, subtests):
             assert ask(agent, wrong).status_code == 400
     assert (codes(denied := buy(agent)), denied["state"]) == (["wallet"], "denied")
     assert "No wallet is linked" in Visitor(candles.owner).card(denied).text
+
+
+def test_a_purchases_texts_are_never_scanned_while_the_shop_is_locked(shop, buyer, monkeypatch):
+    was_locked, scan = [], firewall.scan
+    monkeypatch.setattr(firewall, "scan", lambda text: was_locked.append(holds_a_lock()) or scan(text))
+    another_process = firewall._gives_orders.cache_clear
+
+    another_process()
+    purchase = buy(buyer, item(unit_amount="60.00"), supplier=SUPPLIER, context=["A long page."])
+    another_process()
+    assert shop.owner.does("approve", purchase)["state"] == "queued"
+    work()
+
+    assert was_locked == [False, False]

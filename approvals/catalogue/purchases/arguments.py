@@ -25,7 +25,7 @@ from merchants.text import is_storable
 
 MOST_ITEMS = 50
 MOST_TEXTS = 20
-MOST_CONTEXT = 100_000  # Characters in all. They are scanned while the shop's lock is held.
+MOST_CONTEXT = 100_000  # Characters in all.
 
 
 def _text(text: str) -> str:

@@ -13,7 +13,7 @@ from approvals.catalogue.base import Assessment, Line, Opinion, Outcome, ToolFac
 from approvals.catalogue.payouts import CreatePayout
 from approvals.catalogue.purchases import from_suppliers, from_wallets
 from approvals.catalogue.purchases.arguments import PurchaseArguments
-from approvals.catalogue.purchases.firewall import injection_check, intent_checks
+from approvals.catalogue.purchases.firewall import first_injection, injection_check, intent_checks
 from approvals.catalogue.purchases.tasks import task_checks
 from approvals.catalogue.references import makers_of
 from approvals.models import Action
@@ -65,6 +65,9 @@ class RequestPurchase(WriteTool[PurchaseArguments]):
     def sentence(self, arguments: PurchaseArguments) -> Message:
         return (_FROM_A_SUPPLIER if arguments.supplier else _FROM_THE_WALLET)(amount=arguments.total)
 
+    def prepare(self, arguments: PurchaseArguments) -> None:
+        first_injection(arguments)
+
     def assess(self, action: Action, arguments: PurchaseArguments) -> Assessment:
         paying = _way(arguments).assess(action, arguments)
         return replace(
@@ -73,7 +76,7 @@ class RequestPurchase(WriteTool[PurchaseArguments]):
                 *paying.checks,
                 *task_checks(action),
                 *intent_checks(action, arguments),
-                injection_check(arguments),
+                injection_check(action, arguments),
             ],
             lines=[one for line in paying.lines for one in _for_each_kind(line, arguments)],
         )

@@ -56,18 +56,24 @@ def intent_checks(action: Action, arguments: PurchaseArguments) -> Iterator[Chec
         yield _doubt(SCORE, _DOUBTED(score=row.score), is_raised=row.score < CartScore.DOUBTFUL_BELOW)
 
 
-def injection_check(arguments: PurchaseArguments) -> Check:
+def injection_check(action: Action, arguments: PurchaseArguments) -> Check:
+    # The terms never change, so texts that have passed need not be scanned again under the shop's lock.
+    found = None if action.checks.get(INJECTION) else first_injection(arguments)
+    return Check(INJECTION, found is None, found or _IN_A_PAGE(number=0))
+
+
+def first_injection(arguments: PurchaseArguments) -> Message | None:
     of_the_items = [f"{item.name}\n{item.description or ''}" for item in arguments.items]
     for words, texts in ((_IN_A_PAGE, arguments.context or []), (_IN_AN_ITEM, of_the_items)):
         for number, text in enumerate(texts, start=1):
             if _gives_orders(text):
-                return Check(INJECTION, False, words(number=number))
-    return Check(INJECTION, True, _IN_A_PAGE(number=0))
+                return words(number=number)
+    return None
 
 
 @lru_cache(maxsize=128)
 def _gives_orders(text: str) -> bool:
-    """Remembered, since a purchase is decided again at every step."""
+    """Remembered from just before the shop's lock is taken."""
     return bool(scan(text))
 
 
