@@ -10,6 +10,16 @@ from typing import Any
 
 request_id: ContextVar[str] = ContextVar("request_id", default="")
 
+_OURS = {"agent", "approvals", "audit", "config", "merchants", "paypal_gateway", "policy"}
+
+
+def log_as_json() -> None:
+    """For a process that has no Django to set this up, and for Python's warnings, which Django leaves as text."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(JsonLines())
+    logging.basicConfig(handlers=[handler])
+    logging.captureWarnings(True)
+
 
 class JsonLines(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
@@ -36,8 +46,14 @@ def _message(record: logging.LogRecord) -> str:
         return "Refused a suspicious request."
     if record.name == "django.request" and isinstance(record.args, tuple) and record.args:
         return str(record.args[0])  # Django's last argument is the path.
-    # django-q2 ends a failed task's line with the exception's own text.
-    return record.getMessage().partition(" - ")[0] if record.name == "django-q" else record.getMessage()
+    if record.name == "django-q":
+        return record.getMessage().partition(" - ")[0]  # A failed task's line ends with the exception's own text.
+    if record.name.startswith("_granian"):
+        return record.getMessage().partition("\n")[0]  # And so do the lines after the server's first.
+    if record.name.partition(".")[0] in _OURS:
+        return record.getMessage()
+    # Another library may quote an address with a token in it, a database's row, or what a server answered.
+    return f"See {record.filename}, line {record.lineno}."
 
 
 def _error(error: BaseException, depth: int = 0) -> dict[str, Any]:

@@ -79,6 +79,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "config.hardening.rates.middleware",
+    "config.hardening.screening.fields_middleware",
     "config.hardening.public_demo.middleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "config.hardening.resending.middleware",

@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 
 from config.keys import MissingKey
+from config.logs import log_as_json
 from config.processes.loading import loading
 from config.processes.programs import WEB_THREADS
 from config.processes.supervisor import DRAIN_SECONDS
@@ -31,6 +32,7 @@ def web(host: str, port: str, application: str = "config.wsgi:application") -> N
         backpressure=1024,  # It counts idle keep-alive connections too.
         workers_kill_timeout=8,
         log_level=LogLevels.error,
+        log_dictconfig={"loggers": {}},  # With no handler of its own, its lines reach ours.
     ).serve()
 
 
@@ -78,6 +80,7 @@ def _follow_the_supervisor() -> None:
 
 
 if __name__ == "__main__":
+    log_as_json()
     threading.Thread(target=_follow_the_supervisor, daemon=True).start()
     name, *arguments = sys.argv[1:]
     programs: list[Callable[..., None]] = [web, cluster, simulator, prepare]

@@ -11,6 +11,7 @@ from django.test import Client
 from prometheus_client.parser import text_string_to_metric_families
 
 from config.hardening import rates
+from config.hardening.screening import without_a_codec
 from config.logs import JsonLines
 from merchants.tokens import create_token
 from tests.factories import SETUP
@@ -55,6 +56,22 @@ def test_a_fault_tells_neither_the_caller_nor_the_log_what_was_typed_and_every_a
     errors_logged.clear()
 
 
+@pytest.mark.parametrize(
+    ("logger", "said", "kept"),
+    [
+        ("urllib3.connection", "Failed to parse headers (url=/botSECRET)", "See library.py, line 7."),
+        ("py.warnings", "UserWarning: SECRET is no date", "See library.py, line 7."),
+        ("_granian.utils", "The application raised\nValueError: SECRET", "The application raised"),
+        ("django-q", "Failed a task - SECRET", "Failed a task"),
+        ("merchants.mail", "The mail server answered 550.", "The mail server answered 550."),
+    ],
+)
+def test_the_log_repeats_no_value_that_a_library_quotes(logger, said, kept):
+    record = logging.LogRecord(logger, logging.WARNING, "library.py", 7, said, None, None)
+
+    assert json.loads(JsonLines().format(record))["message"] == kept
+
+
 def test_a_post_from_another_site_is_refused_even_with_a_good_token(candles):
     def posts(**headers):
         return candles.clerk.post("tools/list_orders", {}, **headers).status_code
@@ -83,6 +100,19 @@ def test_what_is_too_large_too_deep_or_not_text_is_refused(candles):
         assert browser.post("/s/candles/chat", f"message=a{text}", FORM).status_code == 400
     assert browser.get("/s/candles/records/payees/%00").status_code == 400
     assert browser.post("/s/candles/chat", "message=" + "x" * 1024**2, FORM).status_code == 413
+    assert browser.post("/s/candles/chat", {"message": "x" * 1024**2}).status_code == 413
+    part = b"--b\r\nContent-Disposition: form-data; name=file; filename*=none''%41\r\n\r\nx\r\n--b--\r\n"
+    for path in ("/language", "/api/v1/files"):
+        token = {"Authorization": f"Bearer {candles.clerk.token}"}
+        assert browser.generic("POST", path, part, "multipart/form-data; boundary=b", headers=token).status_code == 400
+    assert browser.post("/language", {"language": "en", "next": "\0"}).status_code == 400
+    assert Client().get("/sign-in", headers={"Cookie": r'sessionid="\000aaaaaaaaaaaa"'}).status_code == 400
+
+
+def test_a_caller_cannot_choose_the_codec_that_reads_its_request():
+    for named in ("charset=hex", "CHARSET=utf-7", "x*=none''%41", "boundary*=hex''%41"):
+        assert without_a_codec(f"text/plain; {named}") == "text/plain"
+        assert without_a_codec(f'multipart/form-data;{named};boundary="a b"') == 'multipart/form-data; boundary="a b"'
 
 
 def test_one_callers_excess_holds_across_tokens_and_processes_and_touches_nobody_else(
