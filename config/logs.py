@@ -49,7 +49,8 @@ def _message(record: logging.LogRecord) -> str:
     if record.name == "django-q":
         return record.getMessage().partition(" - ")[0]  # A failed task's line ends with the exception's own text.
     if record.name.startswith("_granian"):
-        return record.getMessage().partition("\n")[0]  # And so do the lines after the server's first.
+        first, *traced = record.getMessage().split("\n")  # And so does the HTTP server's traceback.
+        return " ".join([first, *(line.strip() for line in traced if line.startswith('  File "'))])
     if record.name.partition(".")[0] in _OURS:
         return record.getMessage()
     # Another library may quote an address with a token in it, a database's row, or what a server answered.

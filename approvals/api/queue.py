@@ -8,6 +8,7 @@ from django.core.exceptions import SuspiciousOperation
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from pydantic import AwareDatetime, BaseModel, Field
+from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -21,7 +22,7 @@ from approvals.selectors import actions
 from merchants.delegations import running
 from merchants.errors import invalid_field
 from merchants.models.delegations import Delegation
-from merchants.rest import Error, ShopAPIView, UploadParser, answer
+from merchants.rest import Error, ShopAPIView, answer
 from merchants.roles import Permission
 from merchants.schemas import Strict
 
@@ -102,11 +103,11 @@ class ApproveSeveral(ShopAPIView):
 
 class Attachments(ShopAPIView):
     needs = Permission.ASK
-    parser_classes = [UploadParser]
+    parser_classes = [MultiPartParser]
 
     @extend_schema(
         operation_id="attach_files",
-        request={UploadParser.media_type: _FILES},
+        request={MultiPartParser.media_type: _FILES},
         responses={200: ActionDocument, "default": Error},
     )
     def post(self, request: Request, action_id: UUID) -> Response:

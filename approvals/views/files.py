@@ -7,6 +7,7 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 from drf_spectacular.utils import extend_schema
+from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -15,7 +16,7 @@ from approvals.models import Upload
 from approvals.uploads import store_upload
 from merchants.errors import Conflict, invalid_field
 from merchants.pages import ShopRequest, shop_page
-from merchants.rest import Error, ShopAPIView, UploadParser, answer
+from merchants.rest import Error, ShopAPIView, answer
 from merchants.roles import Permission
 from merchants.services import logging_refusals
 
@@ -25,11 +26,11 @@ _ONE_FILE = {"type": "object", "properties": {"file": {"type": "string", "format
 class Files(ShopAPIView):
     needs = Permission.ASK
     is_open_to_agents = True
-    parser_classes = [UploadParser]
+    parser_classes = [MultiPartParser]
 
     @extend_schema(
         operation_id="upload_file",
-        request={UploadParser.media_type: _ONE_FILE},
+        request={MultiPartParser.media_type: _ONE_FILE},
         responses={201: File, "default": Error},
     )
     def post(self, request: Request) -> Response:

@@ -77,8 +77,6 @@ def fields_middleware(get_response: Handler) -> Handler:
                 fields = request.POST.lists()
             except RequestDataTooBig:
                 return _larger_than(request, largest_body(""))
-            except LookupError:  # A part's header names a codec that does not exist.
-                return _unreadable(request)
             if any("\0" in text for name, values in fields for text in (name, *values)):
                 return _unreadable(request)
         return get_response(request)

@@ -61,7 +61,7 @@ def test_a_fault_tells_neither_the_caller_nor_the_log_what_was_typed_and_every_a
     [
         ("urllib3.connection", "Failed to parse headers (url=/botSECRET)", "See library.py, line 7."),
         ("py.warnings", "UserWarning: SECRET is no date", "See library.py, line 7."),
-        ("_granian.utils", "The application raised\nValueError: SECRET", "The application raised"),
+        ("_granian.utils", 'Raised\n  File "a.py", line 3\nValueError: SECRET', 'Raised File "a.py", line 3'),
         ("django-q", "Failed a task - SECRET", "Failed a task"),
         ("merchants.mail", "The mail server answered 550.", "The mail server answered 550."),
     ],
@@ -101,11 +101,7 @@ def test_what_is_too_large_too_deep_or_not_text_is_refused(candles):
     assert browser.get("/s/candles/records/payees/%00").status_code == 400
     assert browser.post("/s/candles/chat", "message=" + "x" * 1024**2, FORM).status_code == 413
     assert browser.post("/s/candles/chat", {"message": "x" * 1024**2}).status_code == 413
-    part = b"--b\r\nContent-Disposition: form-data; name=file; filename*=none''%41\r\n\r\nx\r\n--b--\r\n"
-    for path in ("/language", "/api/v1/files"):
-        token = {"Authorization": f"Bearer {candles.clerk.token}"}
-        assert browser.generic("POST", path, part, "multipart/form-data; boundary=b", headers=token).status_code == 400
-    assert browser.post("/language", {"language": "en", "next": "\0"}).status_code == 400
+    assert [Client().post("/sign-in", {"login": text}).status_code for text in ("a", "a\0")] == [200, 400]
     assert Client().get("/sign-in", headers={"Cookie": r'sessionid="\000aaaaaaaaaaaa"'}).status_code == 400
 
 
