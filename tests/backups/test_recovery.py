@@ -166,8 +166,9 @@ def test_a_repeat_is_caught_however_late_or_strangely_paypal_shows_the_first(can
     for payee, amount in ((COURIER, "11.00"), (COURIER, "12.00"), (DESIGNER, "13.00")):
         assert "restore" in codes(pay(shop.clerk, item(HOSTING, "1.00"), item(payee, amount)))
     assert pay(shop.clerk, item(DESIGNER, "11.00"))["state"] == "queued"
-    # The only owner is not locked out of a payment that really is due again.
-    assert shop.owner.does("approve", pay(shop.owner, item(COURIER, "11.00")))["state"] == "queued"
+    # Without `self_approval`, an owner cannot wave their own repeat through.
+    own = shop.owner.tries("approve", pay(shop.owner, item(COURIER, "11.00")))
+    assert own.json()["error"]["code"] == "own_request"
     (tmp_path / "checkpoint").write_text(json.dumps(lost))
     (tmp_path / "log").write_bytes(shop.owner.get("audit/export.jsonl").getvalue())
     said = CliRunner().invoke(main, f"audit verify {tmp_path / 'log'} --checkpoint {tmp_path / 'checkpoint'}")
