@@ -57,7 +57,6 @@ def prepare_cluster(queue: str) -> None:
 
 def run_cluster(queue: str) -> None:
     pulse = Path(os.environ[PULSE_VARIABLE])
-    pulse.unlink(missing_ok=True)
     admit_worker(while_waiting=pulse.touch)
     pulse_from_workers(pulse)
     beater = Beater(queue, pulse)

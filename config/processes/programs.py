@@ -56,6 +56,7 @@ class Program:
     command: list[str]
     environment: Mapping[str, str]
     is_well: Callable[[], bool]
+    pulse: Path | None = None
 
 
 def command(*arguments: object) -> list[str]:
@@ -73,6 +74,7 @@ def programs_of(role: str, options: Options, *, scratch: Path) -> list[Program]:
             command=command("cluster", queue),
             environment=environment | {"Q_CLUSTER_NAME": queue, PULSE_VARIABLE: str(pulse)},
             is_well=lambda: last_pulse(pulse) > time.time() - PULSE_LASTS,
+            pulse=pulse,
         )
 
     if role == "web":

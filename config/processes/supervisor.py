@@ -46,6 +46,9 @@ class Keeper(threading.Thread):
         pause = 0.0
         while not self.stopping.wait(pause):
             started = time.monotonic()
+            if self.program.pulse:
+                # The last one's would pass for the new one's, and cut short its time to start.
+                self.program.pulse.unlink(missing_ok=True)
             process = spawn(self.program.command, self.program.environment)
             try:
                 trouble = self._watch(process)

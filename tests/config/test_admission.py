@@ -2,6 +2,7 @@
 
 import threading
 import time
+from dataclasses import replace
 from datetime import timedelta
 from urllib.parse import urlsplit
 
@@ -17,10 +18,12 @@ from config import keys
 from config.checkups.installation import check_everything
 from config.health import stopped_queues
 from config.models import Heartbeat
-from config.processes import admission, key_marks, schema
+from config.processes import admission, key_marks, schema, supervisor
+from config.processes.programs import Options, programs_of
 from config.processes.pulse import Beater, PromptingBroker
 from config.processes.telling import CannotStart
 from config.starting import first_link
+from tests.e2e.installation import eventually
 from tests.setup.test_first_run import signs_up
 
 
@@ -159,6 +162,20 @@ def test_a_cluster_takes_each_of_its_tasks_once_and_outlasts_the_database(transa
         assert ours.dequeue() == []
     assert ours.dequeue() == [(task_id, "ours")]
     assert [task_id for task_id, _ in ours.dequeue()] == [None]
+
+
+def test_a_cluster_that_is_starting_is_not_judged_by_the_last_ones_pulse(tmp_path):
+    (executor,) = programs_of("executor", Options(data_dir=tmp_path), scratch=tmp_path)
+    executor.pulse.touch()
+    assert executor.is_well()
+
+    slow_to_start = replace(executor, command=["sh", "-c", f"touch {tmp_path}/begun; exec cat"])
+    keepers = supervisor.start([slow_to_start], refused=threading.Event())
+    try:
+        eventually((tmp_path / "begun").exists)
+        assert not executor.is_well()
+    finally:
+        supervisor.stop(keepers)
 
 
 def test_each_webs_first_link_works_until_one_is_used(db):
