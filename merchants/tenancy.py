@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from django.db import models
+from django.db.models.sql import Query
 from django.utils import timezone
 from django_scopes import ScopedManager, ScopeError, get_scope, scope
 
@@ -32,10 +34,28 @@ class _CheckedManager(models.Manager[Any]):
         return super().bulk_create(rows, *args, **kwargs)
 
 
+@lru_cache(maxsize=4096)
+def _rows_of(model: type[models.Model], shop_id: str) -> Query:
+    return models.QuerySet(model).filter(shop=shop_id).query
+
+
+_ScopedManager: Any = type(ScopedManager(shop="shop", _manager_class=_CheckedManager))
+
+
+class _ShopManager(_ScopedManager):  # type: ignore[misc]
+    def get_queryset(self) -> Any:
+        """Nearly every query begins with the same filter, and copying it costs a fraction of building it."""
+        current = get_scope()
+        shop_id = current.get("shop")
+        if current.get("_enabled") and isinstance(shop_id, str) and not hasattr(self, "_override_scope"):
+            return models.QuerySet(self.model, _rows_of(self.model, shop_id).chain(), self._db, self._hints)
+        return super().get_queryset()
+
+
 class ShopOwned(models.Model):
     shop = models.ForeignKey("merchants.Shop", on_delete=models.PROTECT, related_name="+")
 
-    objects: ClassVar[models.Manager[Self]] = ScopedManager(shop="shop", _manager_class=_CheckedManager)
+    objects: ClassVar[models.Manager[Self]] = _ShopManager()
 
     class Meta:
         abstract = True

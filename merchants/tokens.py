@@ -1,6 +1,7 @@
 """API tokens. Only their hashes are kept."""
 
 import secrets
+from contextlib import suppress
 from datetime import datetime
 
 from django.db.models import QuerySet
@@ -66,10 +67,11 @@ def create_own_token(*, member: Member, label: str, full_until: datetime | None)
 
 def token_with(secret: str) -> Token | None:
     """It runs before any shop is known, and so looks across shops."""
-    with scopes_disabled():
+    with scopes_disabled(), suppress(Token.DoesNotExist):
         good = Token.objects.filter(revoked_at=None, member__is_active=True, member__user__is_active=True)
         found = good.select_related("member__shop", "member__user", "member__agent")
-        return found.filter(hash=sha256(secret.encode())).first()
+        return found.get(hash=sha256(secret.encode()))
+    return None
 
 
 def _for_the_log(token: Token) -> dict[str, object]:

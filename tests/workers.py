@@ -19,28 +19,25 @@ def as_role(role):
     return override_settings(KEYS={name: ALL_KEYS[name] for name in ROLE_KEYS[role]})
 
 
-def _is_idle(queue):
-    """Nearly always so while a test lets time pass, and the ORM takes many times longer to find that out."""
-    now = connection.ops.adapt_datetimefield_value(timezone.now())
+def _sql(statement, *values):
+    """A test asks these hundreds of times, and the ORM takes many times longer to answer."""
     with connection.cursor() as cursor:
-        cursor.execute(
-            f"SELECT 1 FROM {Job._meta.db_table} WHERE queue = %s AND due_at <= %s "
-            f'UNION ALL SELECT 1 FROM {OrmQ._meta.db_table} WHERE "key" = %s',
-            [str(queue), now, str(queue)],
-        )
-        return not cursor.fetchall()
+        cursor.execute(statement.format(jobs=Job._meta.db_table, tasks=OrmQ._meta.db_table), values)
+        return cursor.fetchall() if cursor.description else None
 
 
 def run_next(queue):
     """Run one task. False when nothing is due."""
-    if _is_idle(queue):
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    unoffered = "SELECT 1 FROM {jobs} WHERE queue = %s AND due_at <= %s AND (held_until IS NULL OR held_until <= %s)"
+    if _sql(unoffered, str(queue), now, now):
+        offer_due_jobs(queue)
+    waiting = _sql('SELECT id, payload FROM {tasks} WHERE "key" = %s ORDER BY id LIMIT 1', str(queue))
+    if not waiting:
         return False
-    offer_due_jobs(queue)
-    waiting = OrmQ.objects.filter(key=queue).order_by("pk").first()
-    if waiting is None:
-        return False
-    task = SignedPackage.loads(waiting.payload)
-    waiting.delete()
+    ((number, payload),) = waiting
+    _sql("DELETE FROM {tasks} WHERE id = %s", number)
+    task = SignedPackage.loads(payload)
     with as_role(ROLE_OF[queue]):
         import_string(task["func"])(*task["args"])
     return True

@@ -1,6 +1,8 @@
+from collections import Counter
+
 import pytest
 from django.apps import apps
-from django_scopes import ScopeError
+from django_scopes import ScopeError, scopes_disabled
 
 from audit import chain
 from merchants.errors import Invalid
@@ -38,6 +40,21 @@ def test_a_query_needs_a_scope_and_sees_one_shop(candles, souq):
         Member.objects.count()
     with souq.scope():
         assert set(Member.objects.values_list("shop", flat=True)) == {"souq"}
+
+
+def test_a_query_takes_nothing_over_from_the_one_before(candles, souq):
+    def seen():
+        assert not Member.objects.filter(user__email="nobody@example.com")
+        return Counter(Member.objects.values_list("shop", flat=True))
+
+    with candles.scope():
+        assert seen() == {"candles": 3}
+        with souq.scope():
+            assert seen() == {"souq": 3}
+        with scopes_disabled():
+            assert seen() == {"candles": 3, "souq": 3}
+        assert Member.objects.with_scope(shop="souq").first().shop == souq.shop
+        assert seen() == {"candles": 3}
 
 
 def test_another_shops_row_cannot_be_saved(candles, souq):

@@ -63,7 +63,7 @@ class World:
 
     def __init__(self, cast, outsider, clock):
         self.client, self.agent = Client(), cast.enlist(mandate=Mandate.SUPPORT.source("USD"))
-        self.limited = copy(cast.owner)
+        self.owner, self.limited = cast.owner, copy(cast.owner)
         self.people = (cast.clerk, cast.manager, cast.owner, cast.hire(Role.ACCOUNTANT), outsider, None)
         self.sessions = {one: one.browser().cookies for one in self.people if one}
         capture_id = cast.sale()
@@ -148,8 +148,13 @@ class World:
         return {name: str(row.pk) for name, row in rows.items()}
 
     def answers(self, method, route):
+        """None when the route does not take this method."""
+        # A sign-in page sends whoever is signed in away before it looks at the method.
+        scout = None if route == "sign-in" else self.owner
+        if (found := self.outcome(method, route, scout)) == 405:
+            return None
         callers = (*self.people, self.agent, self.limited) if route.startswith(API) else self.people
-        return tuple(self.outcome(method, route, caller) for caller in callers)
+        return tuple(found if caller is scout else self.outcome(method, route, caller) for caller in callers)
 
     def outcome(self, method, route, person, **parameters):
         parameters = self.own_parameters.get(route, {}) | parameters
@@ -174,13 +179,12 @@ def world(candles, souq, clock, look_ups_are_instant, errors_logged):
     errors_logged[:] = [error for error in errors_logged if "/readyz" not in error]
 
 
-def test_every_route_answers_each_person_as_the_table_says(world, candles):
-    # A sign-in page sends whoever is signed in away before it looks at the method.
+def test_every_route_answers_each_person_as_the_table_says(world):
     observed = {
-        f"{method} {route}": world.answers(method, route)
+        f"{method} {route}": answers
         for route in routes()
         for method in ("GET", "POST", "PUT", "PATCH", "DELETE")
-        if world.outcome(method, route, None if route == "sign-in" else candles.owner) != 405
+        if (answers := world.answers(method, route))
     }
     assert observed == EXPECTED
     assert {case.partition(" ")[2] for case in EXPECTED} == set(routes())
