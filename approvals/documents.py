@@ -1,16 +1,17 @@
 """An action as the API shows it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, Self
 from uuid import UUID
 
+from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field
 
 from approvals.catalogue import sentence_of
 from approvals.decisions.offers import open_offer
 from approvals.decisions.successors import successor_of
-from approvals.models import Action, Signoff
+from approvals.models import Action, Reason, Signoff
 from approvals.states import EXPIRING, State
 from approvals.third_party import as_seen_by
 from merchants.models import Member
@@ -27,6 +28,16 @@ class Explanation(BaseModel):
     @classmethod
     def of(cls, stored: Mapping[str, Any]) -> Self:
         return cls(code=stored["code"], message=render(stored["message"]))
+
+    @classmethod
+    def of_reasons(cls, reasons: Sequence[Reason]) -> list[Self]:
+        """In a denial, a rule that allows the request must not read as if it had decided."""
+        explained = [cls.of(reason) for reason in reasons]
+        if any(reason["decision"] == Decision.DENY for reason in reasons):
+            for reason, one in zip(reasons, explained, strict=True):
+                if reason["decision"] != Decision.DENY:
+                    one.message = _("Overruled by a stricter reason: {reason}").format(reason=one.message)
+        return explained
 
 
 class Requester(BaseModel):
@@ -82,7 +93,7 @@ def action_document(action: Action, *, reader: Member | None = None) -> ActionDo
         terms_hash=action.terms_hash,
         requester=Requester(id=str(action.requester_id), name=requester.name, is_agent=requester.is_agent),
         decision=Decision(action.decision) if action.decision else None,
-        reasons=[Explanation.of(reason) for reason in action.reasons],
+        reasons=Explanation.of_reasons(action.reasons),
         warnings=[render(warning) for warning in action.warnings],
         policy_version=action.policy_version.number,
         mandate_version=action.mandate_version.number if action.mandate_version else None,

@@ -108,7 +108,7 @@ class DryRun(ShopAPIView):
         judgement = dry_run(member=self.member, tool_name=body.tool, arguments=body.arguments)
         verdict = Verdict(
             decision=None if judgement.hinges_on_look_up else judgement.decision,
-            reasons=list(map(Explanation.of, judgement.reasons)),
+            reasons=Explanation.of_reasons(judgement.reasons),
             warnings=list(map(render, judgement.assessment.warnings)),
         )
         return answer(verdict)

@@ -122,7 +122,9 @@ def _cart(arguments: PurchaseArguments) -> list[CartRow]:
 def _layers(action: Action, arguments: PurchaseArguments, score: int | None) -> list[Layer]:
     def layer(key: str, name: StrOrPromise, otherwise: StrOrPromise, score: int | None = None) -> Layer:
         own = [one for one in action.reasons if _layer_of(one) == key]
-        decision = Decision.strictest(Decision.ALLOW, *(Decision(one["decision"]) for one in own))
+        # A later denial replaces the reasons, but what the check found stands.
+        found = Decision.ALLOW if action.checks.get(key, True) else Decision.NEEDS_APPROVAL
+        decision = Decision.strictest(found, *(Decision(one["decision"]) for one in own))
         tone, verdict = _VERDICTS[decision]
         findings = [one["message"] for one in own if one["decision"] == decision]
         return Layer(name=name, tone=tone, verdict=verdict, findings=findings, otherwise=otherwise, score=score)
@@ -132,7 +134,11 @@ def _layers(action: Action, arguments: PurchaseArguments, score: int | None) -> 
         if arguments.context
         else _("No orders to the agent were found in the items. It sent none of the texts that it read.")
     )
-    matches = _("The cart matches the instruction.") if action.checks[INTENT] else ""
+    matches = (
+        _("The cart matches the instruction.")
+        if action.checks[INTENT]
+        else _("The cart does not match the instruction.")
+    )
     return [
         layer("", _("Rules"), ""),
         layer(INTENT, _("Intent"), matches, score if action.checks.get(SCORE) else None),

@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from click.testing import CliRunner
 
 from config.cli import records
+from merchants.roles import Role
 from tests.cast import codes
 from tests.purchases.buying import MANDATE, SUPPLIER, buy, list_supplier
 
@@ -12,7 +13,7 @@ from tests.purchases.buying import MANDATE, SUPPLIER, buy, list_supplier
 def test_the_host_makes_an_agent_once_and_a_bad_mandate_changes_nothing(candles, monkeypatch, tmp_path):
     monkeypatch.setattr(records, "installation", nullcontext)
     list_supplier(candles)
-    holder, file = candles.hire("clerk"), tmp_path / "mandate.yaml"
+    holder, file = candles.hire(Role.CLERK), tmp_path / "mandate.yaml"
 
     def run(*arguments):
         return CliRunner().invoke(records.create, ["--shop", "candles", *map(str, arguments)], catch_exceptions=False)

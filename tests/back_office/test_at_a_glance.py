@@ -30,5 +30,5 @@ def test_a_card_says_who_and_why_and_marks_a_false_letter(candles):
 
 def test_a_forms_hints_are_in_the_readers_language(souq):
     hints = re.findall(r'_helptext">(.*?)<', page(souq.clerk, "ask/create_payout"))
-    assert len(hints) == 6
-    assert not re.search("[A-Za-z]", " ".join(hints).replace("PayPal", ""))
+    assert len(hints) == 7
+    assert not re.search("[A-Za-z]", " ".join(hints).replace("PayPal", "").replace("PDF", ""))

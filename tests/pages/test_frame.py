@@ -52,7 +52,7 @@ def test_signing_in_leads_back_to_the_page_that_was_wanted_and_signing_out_ends_
 def test_a_wrong_password_keeps_the_address(user):
     page = Page(Client().post("/sign-in", {"login": user.email, "password": "wrong"}))
 
-    assert "not correct" in page.one(role="alert").text
+    assert "not correct" in page.one("main").one(role="alert").text
     assert page.one(id="login").attributes["value"] == user.email
 
 
@@ -97,7 +97,7 @@ def test_a_person_in_two_shops_can_switch(candles, souq, clerk):
     with souq.scope():
         add_member(shop=souq.shop, email=clerk.member.user.email, name="", role=Role.OWNER, actor=SETUP)
 
-    link = clerk.opens("chat").one(class_="menu").one("a")
+    link = clerk.opens("chat").one(class_="menu").one("nav").one("a")
 
     assert clerk.opens(link.attributes["href"]).one(class_="top-shop").text == "Souq بيئة PayPal: المحاكي المخطِّط المدمج"
 
@@ -168,10 +168,10 @@ def test_error_pages_speak_the_readers_language(souq):
 
 
 def test_a_crash_is_a_page_for_people_and_an_error_body_for_the_api(souq, monkeypatch, errors_logged):
-    def crash():
+    def crash(*given):
         raise RuntimeError
 
-    monkeypatch.setattr("policy.views.reading.active_policy", crash)
+    monkeypatch.setattr("policy.views.reading.policy_of", crash)
     monkeypatch.setattr("policy.api.active_version", crash)
     client = souq.owner.browser()
     client.raise_request_exception = False

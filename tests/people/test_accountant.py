@@ -14,7 +14,7 @@ from tests.pages.visitor import Page, Visitor
 
 # Routes that change only what is the person's own, or change nothing.
 THEIR_OWN = {"language", "account_logout", "notifications", "tokens", "leave", "security", "change_password"}
-THEIR_OWN |= {"second_factor", "sign_out_elsewhere", "audit", "try_policy"}
+THEIR_OWN |= {"second_factor", "revoke_token", "sign_out_elsewhere", "audit", "try_policy"}
 
 
 def pages_reached(visitor):

@@ -28,7 +28,9 @@ def test_people_accounts_and_keys_stay_as_they_are(candles, settings):
     assert "shares this demo" in owner.opens("connection/sandbox").text
 
 
-def test_a_demo_whose_shops_have_left_the_simulator_waits_for_no_sample_data(candles, souq, settings, client):
+def test_a_demo_whose_shops_have_left_the_simulator_waits_for_no_sample_data(
+    candles, souq, settings, client, errors_logged
+):
     settings.DEMO = True
     assert "sample data" in client.get("/readyz").json()["waiting_for"]
     for cast in (candles, souq):
@@ -37,3 +39,4 @@ def test_a_demo_whose_shops_have_left_the_simulator_waits_for_no_sample_data(can
             connect(shop=cast.shop, environment=Environment.SANDBOX, actor=SETUP, sync=False, **keys)
 
     assert "sample data" not in client.get("/readyz").json()["waiting_for"]
+    errors_logged.clear()  # No worker runs here, so each answer was a 503.

@@ -96,7 +96,7 @@ def test_the_checklist_follows_the_data_and_leads_until_it_is_done(db, simulator
     typed = {name: "50" if "free" in name else "900" for name in amounts.values if name.endswith("-EUR")}
     owner.submits(amounts, **typed)
     owner.submits(form_of(owner.opens("policy/draft/review")))
-    assert "Lamps & <Co> · English · Europe/Berlin · EUR" in owner.opens("setup").text
+    assert "Lamps & <Co> · English · Germany (Berlin) · EUR" in owner.opens("setup").text
 
     assert badge(practises(owner)) == "PayPal: Simulator"
     clerk = Person(owner.member.shop, Role.CLERK)

@@ -1,5 +1,6 @@
 """What a purchase is asked for with. It has no total and no category: code finds both."""
 
+import unicodedata
 from typing import Annotated, Any, Self
 
 from django.utils.translation import gettext as _
@@ -25,6 +26,7 @@ from merchants.text import is_storable
 
 MOST_ITEMS = 50
 MOST_TEXTS = 20
+LONGEST_NAME = 300
 MOST_CONTEXT = 100_000  # Characters in all.
 
 
@@ -40,8 +42,14 @@ def _not_blank(text: str) -> str:
     return text
 
 
+def _require_short(text: str, *, longest: int, field: str) -> None:
+    """As the checks will read it: one ligature can stand for eighteen letters."""
+    if len(text) > longest or len(unicodedata.normalize("NFKC", text)) > longest:
+        raise FieldProblem(field, _("This is too long. The limit is {count} characters.").format(count=longest))
+
+
 class CartLine(Arguments):
-    name: Annotated[str, OneLine] = personal("What it is, as its seller names it.", max_length=300)
+    name: Annotated[str, OneLine] = personal("What it is, as its seller names it.", max_length=LONGEST_NAME)
     quantity: int = Field(ge=1, le=100_000)
     unit_amount: Amount
     description: str | None = personal("What its seller says of it.", max_length=1000, default=None)
@@ -94,8 +102,7 @@ class PurchaseArguments(WriteArguments):
     def _sizes_fit(self) -> Self:
         for position, item in enumerate(self.items):
             item.unit_amount = exact_amount(item.unit_amount, self.currency, field=f"items.{position}.unit_amount")
+            _require_short(item.name, longest=LONGEST_NAME, field=f"items.{position}.name")
         require_summable(self.total, field="items")
-        if sum(map(len, self.context or ())) > MOST_CONTEXT:
-            problem = _("This is too long. The limit is {count} characters.").format(count=MOST_CONTEXT)
-            raise FieldProblem("context", problem)
+        _require_short("".join(self.context or ()), longest=MOST_CONTEXT, field="context")
         return self

@@ -15,13 +15,20 @@ from approvals.states import State
 from merchants.wording import phrase
 from paypal_gateway.client import Json, PayPal, Request
 
-_TAKEN_BACK = phrase("purchase.taken_back", _("Undone: PayPal returned the payout, and the budget has it back."))
+TAKEN_BACK = phrase("purchase.taken_back", _("Undone: PayPal returned the payout, and the budget has it back."))
+_PAID_BEFORE = phrase(
+    "purchase.paid_before",
+    _("This supplier's invoice is paid already. If more of it is owed, a person has to pay that."),
+)
 _PAYOUT = CreatePayout()
 _LONGEST_PURPOSE = 500
 
 
 def assess(action: Action, arguments: PurchaseArguments) -> Assessment:
-    return _PAYOUT.assess(action, _as_payout(arguments))
+    found = _PAYOUT.assess(action, _as_payout(arguments))
+    # A payout's own words advise a part payment, which a purchase cannot be.
+    checks = [replace(one, message=_PAID_BEFORE()) if one.code == "paid_before" else one for one in found.checks]
+    return replace(found, checks=checks)
 
 
 def request(action: Action, arguments: PurchaseArguments) -> Request:
@@ -45,7 +52,7 @@ def outcome(action: Action, arguments: PurchaseArguments) -> Outcome | None:
         state__in=states.WORKING | {State.SUCCEEDED},
         arguments__payout_item_id__in=[item["payout_item_id"] for item in found.result["items"]],
     )
-    return replace(found, notice=_TAKEN_BACK(), was_asked_for=True) if cancellations.exists() else found
+    return replace(found, notice=TAKEN_BACK(), was_asked_for=True) if cancellations.exists() else found
 
 
 def _as_payout(arguments: PurchaseArguments) -> PayoutArguments:

@@ -15,7 +15,7 @@ from approvals import phrases
 from approvals.catalogue.base import Assessment, Check, Line, Outcome
 from approvals.catalogue.orders import outcome_of_capture
 from approvals.catalogue.payouts.history import DAY
-from approvals.catalogue.payouts.spelling import invoice_key
+from approvals.catalogue.payouts.spelling import invoice_key, is_same_invoice
 from approvals.catalogue.purchases.arguments import PurchaseArguments
 from approvals.catalogue.wallet_links import order_of_link
 from approvals.models import Action, Movement
@@ -45,7 +45,7 @@ _NEEDS_THE_HOLDER = phrase(
     "purchase.needs_the_holder",
     _("PayPal would not charge the wallet without its holder. They can look at their account, or link it again."),
 )
-_REFUNDED = phrase("purchase.refunded", _("Undone: PayPal refunded the wallet, and the budget has it back."))
+REFUNDED = phrase("purchase.refunded", _("Undone: PayPal refunded the wallet, and the budget has it back."))
 
 
 def linked_wallet(connection_id: int) -> Wallet | None:
@@ -72,6 +72,7 @@ def assess(action: Action, arguments: PurchaseArguments) -> Assessment:
     ).exclude(action=action.pk)
     today = others.filter(Q(sent_at=None) | Q(sent_at__gt=timezone.now() - DAY), currency=arguments.currency)
     spent = Money(today.aggregate(minor=Sum("amount_minor", default=0))["minor"], arguments.currency)
+    invoices_paid = others.exclude(invoice_key="").values_list("invoice_key", flat=True) if key else ()
     facts: dict[str, Value] = {
         "payee_listed": True,
         "has_invoice_ref": bool(key),
@@ -82,7 +83,7 @@ def assess(action: Action, arguments: PurchaseArguments) -> Assessment:
     return Assessment(
         checks=[
             Check("wallet", True, _NO_WALLET()),
-            Check("paid_before", not (key and others.filter(invoice_key=key).exists()), _PAID_BEFORE()),
+            Check("paid_before", not any(is_same_invoice(key, other) for other in invoices_paid), _PAID_BEFORE()),
         ],
         lines=[Line(amount=arguments.total, facts=facts, invoice_key=key)],
         # An approval covers this wallet, as it was described then.
@@ -132,7 +133,7 @@ def outcome(action: Action, arguments: PurchaseArguments) -> Outcome | None:
         return replace(found, state=State.UNCERTAIN, notice=phrases.MISMATCH(found=order.amount))
     refunds = Refund.objects.filter(connection=order.connection_id, capture_id=order.capture_id, status="COMPLETED")
     if found.state == State.SUCCEEDED and sum(refund.amount_minor for refund in refunds) >= order.amount_minor:
-        return replace(found, state=State.FAILED, notice=_REFUNDED(), was_asked_for=True)
+        return replace(found, state=State.FAILED, notice=REFUNDED(), was_asked_for=True)
     return found
 
 

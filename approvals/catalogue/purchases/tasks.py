@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from approvals import states
 from approvals.catalogue.base import Check
+from approvals.catalogue.purchases.from_suppliers import TAKEN_BACK
+from approvals.catalogue.purchases.from_wallets import REFUNDED
 from approvals.models import Action
 from approvals.models.purchases import Task
 from approvals.states import State
@@ -16,7 +18,9 @@ from policy.vocabulary import PURCHASE
 _NOT_OPEN = phrase("check.task_not_open", _("This agent has no such task, or an owner has withdrawn it."))
 _USED = phrase("check.task_used", _("Another purchase has fulfilled this task. A task is good for one."))
 # A purchase that waits reserves nothing, and one that failed bought nothing.
-_USES_ITS_TASK = states.WORKING | {State.AWAITING_RELEASE, State.SUCCEEDED, State.REVERSED}
+_BOUGHT = Q(state__in=states.WORKING | {State.AWAITING_RELEASE, State.SUCCEEDED, State.REVERSED})
+# Whoever undid a purchase does not want the agent to make it again.
+_UNDONE = Q(state=State.FAILED, notice__message__phrase__in=[TAKEN_BACK.key, REFUNDED.key])
 
 
 def task_of(action: Action) -> Task | None:
@@ -31,9 +35,7 @@ def instruction_of(action: Action) -> str:
 
 
 def fulfilments(agent_id: int) -> QuerySet[Action]:
-    return Action.objects.filter(
-        requester=agent_id, tool=PURCHASE, state__in=_USES_ITS_TASK, arguments__has_key="task_id"
-    )
+    return Action.objects.filter(_BOUGHT | _UNDONE, requester=agent_id, tool=PURCHASE, arguments__has_key="task_id")
 
 
 def task_checks(action: Action) -> Iterator[Check]:
