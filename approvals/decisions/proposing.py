@@ -15,7 +15,7 @@ from approvals.catalogue.terms import flatten
 from approvals.decisions.deciding import decide, expiry
 from approvals.erased import erased_key, require_no_alias
 from approvals.models import Action, Channel, Provenance
-from approvals.selectors import every_action
+from approvals.selectors import fresh
 from approvals.terms import hash_terms
 from approvals.transitions import log
 from audit import chain
@@ -56,8 +56,9 @@ def propose(*, member: Member, tool_name: str, arguments: object, idempotency_ke
     tool.prepare(parsed)
 
     with chain.locked(member.shop_id):
-        theirs = every_action().filter(requester=member, channel=origin.channel)
-        if earlier := theirs.filter(idempotency_key__in=[idempotency_key, erased_key(idempotency_key)]).first():
+        theirs = Action.objects.filter(requester=member, channel=origin.channel).values_list("pk", flat=True)
+        if earlier_id := theirs.filter(idempotency_key__in=[idempotency_key, erased_key(idempotency_key)]).first():
+            earlier = fresh(earlier_id)
             is_here = earlier.connection.environment == active_connection().environment
             if not is_here or (earlier.tool, earlier.arguments) != (tool.name, parsed.stored()):
                 raise Conflict("idempotency_conflict", _("This key was used for another request. Use a new key."))

@@ -37,12 +37,13 @@ _SHORTEST_POLL, _LONGEST_POLL = timedelta(seconds=1), timedelta(minutes=15)
 
 
 def advance(shop: Shop, subject: str) -> timedelta | None:
-    action = fresh(subject)
+    # Only the row: a step reads the rest under the lock, and the joins cost more than all else before the first call.
+    action = Action.objects.get(pk=subject)
     try:
         _STEPS.get(action.state, _watch)(action)
     except Overtaken:
         return timedelta(0)
-    action = fresh(subject)
+    action.refresh_from_db(fields=["state", "moved_at", "settled_by_hand"])
     if action.state in {State.QUEUED, State.EXECUTING}:
         return timedelta(0)
     if _is_watched(action):

@@ -23,6 +23,7 @@ from django_q.signing import SignedPackage
 
 from config.models import Heartbeat
 from config.processes.programs import PULSE_LASTS, last_pulse
+from merchants.jobs.waking import wait_until_woken
 
 logger = logging.getLogger(__name__)
 
@@ -65,7 +66,7 @@ class PromptingBroker(ORM):  # type: ignore[misc]
             is_any_waiting = bool(cursor.fetchall())
         if is_any_waiting:
             return super().dequeue() or []
-        time.sleep(Conf.POLL)
+        wait_until_woken(self.list_key, at_most=Conf.POLL)
         return []
 
     def set_stat(self, key: str, value: str, timeout: int) -> None:
