@@ -10,10 +10,11 @@ from decimal import Decimal
 from functools import reduce
 from operator import or_
 
-from django.db.models import Case, Q, QuerySet, When
+from django.db.models import Q, QuerySet
 
 from audit.models import Entry, Head
 from audit.periods import Period
+from audit.queries import opaque
 
 REACH = 10_000
 _MOST_SUBJECTS = 20
@@ -51,7 +52,7 @@ def find(shop_id: str, wanted: Wanted, *, start: int | None, count: int) -> Foun
         if wanted.least == wanted.most:
             filters.append([Q(hundredths=int((wanted.least or 0) * 100))])
         elif not in_range[REACH:].exists():
-            rest = _opaque(log.filter(amounts), Q(seq__range=(first, last)) & tests & _all_of(filters))
+            rest = log.filter(amounts, opaque(Q(seq__range=(first, last)) & tests & _all_of(filters)))
             return _page(sorted(rest.values_list("seq", flat=True), reverse=True), count=count)
 
     def reach(strands: Strands) -> int:
@@ -65,7 +66,7 @@ def find(shop_id: str, wanted: Wanted, *, start: int | None, count: int) -> Foun
         else (first, choices[0])
     )
     tests &= _all_of([strands for strands in filters if strands is not leader])
-    numbers = {n for strand in leader for n in _newest(_opaque(log.filter(strand), tests), floor, last)[: count + 1]}
+    numbers = {n for strand in leader for n in _newest(log.filter(strand, opaque(tests)), floor, last)[: count + 1]}
     return _page(sorted(numbers, reverse=True), count=count, unread=floor - 1 if floor > first else 0)
 
 
@@ -103,11 +104,6 @@ def _amounts(wanted: Wanted) -> Q:
 
 def _all_of(filters: list[Strands]) -> Q:
     return Q(*(reduce(or_, strands) for strands in filters))
-
-
-def _opaque(rows: QuerySet[Entry], tests: Q) -> QuerySet[Entry]:
-    """Inside a CASE, the tests cannot tempt the database to another index."""
-    return rows.alias(fits=Case(When(tests, then=1), default=0)).filter(fits=1) if tests else rows
 
 
 def _newest(rows: QuerySet[Entry], first: int, last: int) -> "QuerySet[Entry, int]":

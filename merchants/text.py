@@ -4,6 +4,7 @@ import unicodedata
 from functools import lru_cache
 
 _ARABIC_VARIANTS = {"ٱ": "ا", "ى": "ي", "ی": "ي", "ة": "ه", "ک": "ك", "ـ": ""}
+_GMAIL = {"gmail.com", "googlemail.com"}
 _LEFT_TO_RIGHT_ISOLATE, _FIRST_STRONG_ISOLATE, _POP_ISOLATE = "\u2066", "\u2068", "\u2069"
 
 
@@ -51,3 +52,10 @@ def storable(text: str) -> str:
 def isolate(text: str, *, left_to_right: bool = False) -> str:
     """Keep a value's own direction inside a sentence that runs the other way."""
     return f"{_LEFT_TO_RIGHT_ISOLATE if left_to_right else _FIRST_STRONG_ISOLATE}{text}{_POP_ISOLATE}"
+
+
+def mailbox(address: str) -> str:
+    """The inbox that an address reaches, whatever its plus-tag or, at Gmail, its dots."""
+    name, _, domain = address.lower().rpartition("@")
+    name = name.partition("+")[0] or name
+    return f"{name.replace('.', '')}@gmail.com" if domain in _GMAIL else f"{name}@{domain}"

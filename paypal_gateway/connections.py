@@ -59,7 +59,9 @@ def current_connection() -> Connection | None:
 def in_this_environment() -> Q:
     """A filter for rows with a `connection`: those of the environment that their shop is in now."""
     active = Connection.objects.filter(shop=OuterRef("shop"), is_active=True)
-    return ~Q(Exists(active.exclude(environment=OuterRef("connection__environment"))))
+    left = Connection.objects.filter(Exists(active.exclude(environment=OuterRef("environment"))))
+    # As NOT EXISTS, PostgreSQL expects no row to pass, and so sorts all of a shop's rows to show the newest few.
+    return ~Q(connection__in=left)
 
 
 def connection_mark() -> str:

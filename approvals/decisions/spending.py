@@ -1,7 +1,7 @@
 """An action's movements as the policy's items, and back."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db.models import Case, F, Q, When
@@ -21,6 +21,7 @@ from policy.evaluator import Item, Spent
 from policy.vocabulary import Facts, clock_facts
 
 _HAVE_NO_AMOUNT = [name for name, tool in WRITE_TOOLS.items() if not tool.has_amount]
+_CLOCKS_DIFFER_BY = timedelta(minutes=10)
 _RESERVED_OR_IN_FLIGHT = states.WORKING | {State.AWAITING_RELEASE}
 
 
@@ -69,12 +70,15 @@ def _lost_by_a_restore(start: datetime, environment: str, asking: Action | None)
 
 def _without_amounts(start: datetime, environment: str, leaving_out: Action | None) -> list[Spent]:
     """They have no movements, yet a limit on the number of requests counts them."""
-    counting = Q(action__state__in=_RESERVED_OR_IN_FLIGHT) | Q(action__state=State.SUCCEEDED, sent_at__gte=start)
+    # It succeeded no sooner than it was sent, and saying so lets an index pass over the shop's past.
+    lately = Q(action__state=State.SUCCEEDED, action__moved_at__gte=start - _CLOCKS_DIFFER_BY, sent_at__gte=start)
+    counting = Q(action__state__in=_RESERVED_OR_IN_FLIGHT) | lately
     # A local tool is never dispatched.
     applied_at = Case(When(action__state=State.SUCCEEDED, then="action__moved_at"))
     rulings = (
         Ruling.objects.annotate(sent_at=Coalesce("action__dispatch__first_sent_at", applied_at))
-        .filter(counting, action__tool__in=_HAVE_NO_AMOUNT, action__connection__environment=environment)
+        .filter(counting, action__shop=F("shop"), action__tool__in=_HAVE_NO_AMOUNT)
+        .filter(action__connection__environment=environment)
         .exclude(action=leaving_out)
     )
     latest = {

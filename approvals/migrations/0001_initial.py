@@ -594,7 +594,19 @@ class Migration(FirstMigration):
         ),
         migrations.AddIndex(
             model_name="action",
-            index=models.Index(fields=["state", "shop"], name="action_by_state"),
+            index=models.Index(fields=["state", "shop", "moved_at"], name="action_by_state"),
+        ),
+        migrations.AddIndex(
+            model_name="action",
+            index=models.Index(fields=["shop", "tool", "created_at"], name="action_by_tool"),
+        ),
+        migrations.AddIndex(
+            model_name="action",
+            index=models.Index(
+                condition=models.Q(("dismissed", False), ("notice__isnull", False)),
+                fields=["state", "shop"],
+                name="action_with_a_notice",
+            ),
         ),
         migrations.AddIndex(
             model_name="action",

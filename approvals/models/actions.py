@@ -98,7 +98,13 @@ class Action(ShopOwned):
         indexes = [
             models.Index(fields=["shop", "-created_at"], name="action_by_time"),
             models.Index(fields=["requester", "moved_seq"], name="action_by_move"),
-            models.Index(fields=["state", "shop"], name="action_by_state"),
+            models.Index(fields=["state", "shop", "moved_at"], name="action_by_state"),
+            models.Index(fields=["shop", "tool", "created_at"], name="action_by_tool"),
+            models.Index(
+                fields=["state", "shop"],
+                condition=models.Q(notice__isnull=False, dismissed=False),
+                name="action_with_a_notice",
+            ),
             models.Index(fields=["shop", "paypal_id"], name="action_by_paypal_id"),
             models.Index(fields=["moved_at"], condition=models.Q(settled_by_hand=True), name="action_settled_by_hand"),
         ]

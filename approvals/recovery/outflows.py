@@ -11,12 +11,12 @@ from datetime import datetime
 from django.db.models import QuerySet
 
 from approvals.balances import movements_behind
-from approvals.catalogue.payouts.spelling import mailbox
 from approvals.models import Movement
 from approvals.models.purchases import Wallet
 from approvals.models.recovery import Holdover, Restore
 from approvals.recovery.gaps import during
 from merchants.money import Money
+from merchants.text import mailbox
 from paypal_gateway import wire
 from paypal_gateway.event_codes import Kind, kind_of
 from paypal_gateway.models import Payment, PayoutItem, Refund, Transaction

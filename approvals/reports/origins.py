@@ -9,10 +9,10 @@ from django.db.models import Prefetch, Q, QuerySet
 
 from approvals import states
 from approvals.balances import CLAIM, OFFER, movements_behind
-from approvals.catalogue.payouts.spelling import mailbox
 from approvals.models import Action, Movement, Signoff
 from approvals.reports.accounts import Account
 from merchants.money import Money
+from merchants.text import mailbox
 from paypal_gateway import invoice_numbers, wire
 from paypal_gateway.event_codes import Kind, kind_of
 from paypal_gateway.models import PayoutItem, Refund, Transaction

@@ -5,7 +5,6 @@ from typing import Any
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import BadRequest
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -26,6 +25,7 @@ from merchants import agents
 from merchants.errors import Invalid, NotFound
 from merchants.models import Agent, Team
 from merchants.pages import ShopRequest, shop_page
+from merchants.paging import page_of
 from merchants.roles import Permission
 from policy import plain
 from policy.mandates import Mandate
@@ -78,9 +78,8 @@ def new(request: ShopRequest) -> HttpResponse:
 def detail(request: ShopRequest, agent_id: int) -> HttpResponse:
     agent = _agent(agent_id)
     mandate = active_mandate(agent.member)
-    page = Paginator(visible_to(agent.member).order_by("-created_at"), _ACTIONS_A_PAGE).get_page(
-        request.GET.get("page")
-    )
+    newest_first = visible_to(agent.member).order_by("-created_at")
+    page = page_of(newest_first, size=_ACTIONS_A_PAGE, number=request.GET.get("page"))
     context = {
         "agent": agent,
         "mandate": mandate,

@@ -6,7 +6,6 @@ from uuid import UUID
 
 from django.conf import settings
 from django.core.exceptions import BadRequest
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -17,6 +16,7 @@ from approvals.presenters.inboxes import INBOXES, SHOWN_AT_ONCE, front_of
 from approvals.selectors import actions
 from merchants.delegations import held_by
 from merchants.pages import ShopRequest, fragments, shop_page, unchanged
+from merchants.paging import page_of
 from merchants.roles import Permission
 
 RECENT = 10
@@ -59,7 +59,7 @@ def approvals(request: ShopRequest) -> HttpResponse:
 @shop_page()
 def own(request: ShopRequest) -> HttpResponse:
     theirs = actions().filter(requester=request.member).order_by("-created_at", "pk")
-    page = Paginator(theirs.values_list("pk", flat=True), SHOWN_AT_ONCE).get_page(request.GET.get("page"))
+    page = page_of(theirs.values_list("pk", flat=True), size=SHOWN_AT_ONCE, number=request.GET.get("page"))
     context = {"page": page, "cards": cards_of(theirs.filter(pk__in=list(page)), member=request.member)}
     return render(request, "approvals/own.html", context)
 

@@ -3,7 +3,6 @@
 from django import forms
 from django.conf import settings
 from django.core.exceptions import BadRequest
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views import i18n
@@ -13,6 +12,7 @@ from approvals.alerts.news import endings_of
 from merchants.models import Notification, User
 from merchants.notifications import mark_read
 from merchants.pages import ShopRequest, fragments, shop_page
+from merchants.paging import page_of
 
 PAGE_SIZE = 30
 
@@ -37,7 +37,7 @@ def notifications(request: ShopRequest) -> HttpResponse:
     if request.method == "POST":
         return _mark_read(request)
     newest_first = Notification.objects.filter(member=request.member).order_by("-pk")
-    page = Paginator(newest_first, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(newest_first, size=PAGE_SIZE, number=request.GET.get("page"))
     newest_unread = next((one for one in page if one.read_at is None), None)
     endings = endings_of(page)
     context = {"page": page, "rows": [(one, endings.get(one.pk)) for one in page], "newest_unread": newest_unread}

@@ -810,7 +810,7 @@ class Migration(FirstMigration):
         migrations.AddConstraint(
             model_name="accountbalance",
             constraint=models.UniqueConstraint(
-                fields=("connection", "paypal_id"), name="one_accountbalance_per_paypal_id"
+                fields=("paypal_id", "connection"), name="one_accountbalance_per_paypal_id"
             ),
         ),
         migrations.AddConstraint(
@@ -819,11 +819,11 @@ class Migration(FirstMigration):
         ),
         migrations.AddIndex(
             model_name="dispute",
-            index=models.Index(fields=["connection", "capture_id"], name="dispute_by_capture"),
+            index=models.Index(fields=["capture_id", "connection"], name="dispute_by_capture"),
         ),
         migrations.AddConstraint(
             model_name="dispute",
-            constraint=models.UniqueConstraint(fields=("connection", "paypal_id"), name="one_dispute_per_paypal_id"),
+            constraint=models.UniqueConstraint(fields=("paypal_id", "connection"), name="one_dispute_per_paypal_id"),
         ),
         migrations.AddIndex(
             model_name="erasuremark",
@@ -851,7 +851,7 @@ class Migration(FirstMigration):
         ),
         migrations.AddConstraint(
             model_name="invoice",
-            constraint=models.UniqueConstraint(fields=("connection", "paypal_id"), name="one_invoice_per_paypal_id"),
+            constraint=models.UniqueConstraint(fields=("paypal_id", "connection"), name="one_invoice_per_paypal_id"),
         ),
         migrations.AddIndex(
             model_name="order",
@@ -859,7 +859,7 @@ class Migration(FirstMigration):
         ),
         migrations.AddConstraint(
             model_name="order",
-            constraint=models.UniqueConstraint(fields=("connection", "paypal_id"), name="one_order_per_paypal_id"),
+            constraint=models.UniqueConstraint(fields=("paypal_id", "connection"), name="one_order_per_paypal_id"),
         ),
         migrations.AddIndex(
             model_name="payment",
@@ -875,13 +875,17 @@ class Migration(FirstMigration):
         ),
         migrations.AddIndex(
             model_name="payment",
+            index=models.Index(fields=["order_id"], name="payment_by_order"),
+        ),
+        migrations.AddIndex(
+            model_name="payment",
             index=models.Index(
                 models.F("connection"), django.db.models.functions.text.Lower("payer_email"), name="payment_by_buyer"
             ),
         ),
         migrations.AddConstraint(
             model_name="payment",
-            constraint=models.UniqueConstraint(fields=("connection", "paypal_id"), name="one_payment_per_paypal_id"),
+            constraint=models.UniqueConstraint(fields=("paypal_id", "connection"), name="one_payment_per_paypal_id"),
         ),
         migrations.AddIndex(
             model_name="payout",
@@ -889,7 +893,7 @@ class Migration(FirstMigration):
         ),
         migrations.AddConstraint(
             model_name="payout",
-            constraint=models.UniqueConstraint(fields=("connection", "paypal_id"), name="one_payout_per_paypal_id"),
+            constraint=models.UniqueConstraint(fields=("paypal_id", "connection"), name="one_payout_per_paypal_id"),
         ),
         migrations.AddIndex(
             model_name="payoutitem",
@@ -897,15 +901,15 @@ class Migration(FirstMigration):
         ),
         migrations.AddConstraint(
             model_name="payoutitem",
-            constraint=models.UniqueConstraint(fields=("connection", "paypal_id"), name="one_payoutitem_per_paypal_id"),
+            constraint=models.UniqueConstraint(fields=("paypal_id", "connection"), name="one_payoutitem_per_paypal_id"),
         ),
         migrations.AddConstraint(
             model_name="plan",
-            constraint=models.UniqueConstraint(fields=("connection", "paypal_id"), name="one_plan_per_paypal_id"),
+            constraint=models.UniqueConstraint(fields=("paypal_id", "connection"), name="one_plan_per_paypal_id"),
         ),
         migrations.AddConstraint(
             model_name="product",
-            constraint=models.UniqueConstraint(fields=("connection", "paypal_id"), name="one_product_per_paypal_id"),
+            constraint=models.UniqueConstraint(fields=("paypal_id", "connection"), name="one_product_per_paypal_id"),
         ),
         migrations.AddIndex(
             model_name="refund",
@@ -917,7 +921,7 @@ class Migration(FirstMigration):
         ),
         migrations.AddConstraint(
             model_name="refund",
-            constraint=models.UniqueConstraint(fields=("connection", "paypal_id"), name="one_refund_per_paypal_id"),
+            constraint=models.UniqueConstraint(fields=("paypal_id", "connection"), name="one_refund_per_paypal_id"),
         ),
         migrations.AddIndex(
             model_name="searchterm",
@@ -929,12 +933,12 @@ class Migration(FirstMigration):
         ),
         migrations.AddConstraint(
             model_name="shipment",
-            constraint=models.UniqueConstraint(fields=("connection", "paypal_id"), name="one_shipment_per_paypal_id"),
+            constraint=models.UniqueConstraint(fields=("paypal_id", "connection"), name="one_shipment_per_paypal_id"),
         ),
         migrations.AddConstraint(
             model_name="subscription",
             constraint=models.UniqueConstraint(
-                fields=("connection", "paypal_id"), name="one_subscription_per_paypal_id"
+                fields=("paypal_id", "connection"), name="one_subscription_per_paypal_id"
             ),
         ),
         migrations.AddIndex(

@@ -20,7 +20,8 @@ class Mirrored(ShopOwned):
 
     class Meta:
         abstract = True
-        constraints = [models.UniqueConstraint(fields=["connection", "paypal_id"], name="one_%(class)s_per_paypal_id")]
+        # The id comes first, so that a list can read its rows by id alone, from whichever connections they are.
+        constraints = [models.UniqueConstraint(fields=["paypal_id", "connection"], name="one_%(class)s_per_paypal_id")]
 
 
 class Priced(Mirrored):

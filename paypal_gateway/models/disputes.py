@@ -44,7 +44,7 @@ class Dispute(Priced):
     refunded_minor = models.BigIntegerField(null=True)  # Null when PayPal does not say.
 
     class Meta(Priced.Meta):
-        indexes = [models.Index(fields=["connection", "capture_id"], name="dispute_by_capture")]
+        indexes = [models.Index(fields=["capture_id", "connection"], name="dispute_by_capture")]
 
     @property
     def is_open(self) -> bool:

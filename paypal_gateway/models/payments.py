@@ -30,6 +30,7 @@ class Payment(Priced):
             models.Index(fields=["connection", "-created_at"], name="payment_by_time"),
             models.Index(fields=["connection", "status", "created_at"], name="payment_by_status"),
             models.Index(fields=["connection", "subscription_id"], name="payment_by_subscription"),
+            models.Index(fields=["order_id"], name="payment_by_order"),
             models.Index("connection", Lower("payer_email"), name="payment_by_buyer"),
         ]
 

@@ -11,7 +11,7 @@ from enum import IntEnum
 from itertools import combinations, product
 from typing import NamedTuple
 
-from merchants.text import fold
+from merchants.text import fold, mailbox
 from paypal_gateway.models import Payment, SearchTerm
 from paypal_gateway.search import names, sounds
 
@@ -46,7 +46,8 @@ def terms_of(payment: Payment) -> set[Term]:
         *_order_terms(fold(payment.custom_id)),
     }
     if address := fold(payment.payer_email):
-        terms |= {Term(_key("address", address)), Term(_key("reference", _compact(address.partition("@")[0])))}
+        terms.add(Term(_key("address", mailbox(address)), address))
+        terms.add(Term(_key("reference", _compact(address.partition("@")[0]))))
     if len(digits := _phone_digits(fold(payment.payer_phone))) >= PHONE_DIGITS:
         terms.add(Term(_key("phone", digits[-PHONE_DIGITS:]), digits))
     return {Term(key, spelling[: SearchTerm.LONGEST]) for key, spelling in terms}
@@ -87,7 +88,8 @@ def name_probes(*typed: str, by_sound: bool = True) -> list[Probe]:
 
 
 def address_probe(address: str) -> Probe:
-    return Probe(_key("address", address))
+    kept = address[: SearchTerm.LONGEST]
+    return Probe(_key("address", mailbox(address)), lambda filed: Fit.EXACT if filed == kept else Fit.NONE)
 
 
 def reference_probe(typed: str) -> Probe:

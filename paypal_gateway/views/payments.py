@@ -3,8 +3,6 @@
 import re
 from contextlib import suppress
 
-from django.core.paginator import Paginator
-from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -21,6 +19,7 @@ from approvals.reading import read_or_look_up
 from audit import chain
 from merchants.errors import Invalid, NotFound
 from merchants.pages import ShopRequest, shop_page
+from merchants.paging import page_of
 from merchants.text import fold, storable
 from paypal_gateway.connections import active_connection
 from paypal_gateway.models import Connection, Payment, Shipment
@@ -39,7 +38,12 @@ _CAPTURE_ID = re.compile(r"(?=.*[0-9])[A-Z0-9]{17}")
 def payments(request: ShopRequest) -> HttpResponse:
     require_switched_on(READ_TOOLS["list_transactions"])
     connection, query = active_connection(), storable(request.GET.get("q", "")).strip()
-    page = Paginator(_matching(request, connection, query), PAGE_SIZE).get_page(request.GET.get("page"))
+    newest_first = Payment.objects.filter(connection=connection).order_by("-created_at", "-paypal_id")
+    page = (
+        _matching(request, connection, query)
+        if query
+        else page_of(newest_first, size=PAGE_SIZE, number=request.GET.get("page"))
+    )
     _log_search(request, query, has_found=bool(page))
     context = {
         "query": query,
@@ -78,9 +82,7 @@ def _log_search(request: ShopRequest, query: str, *, has_found: bool) -> None:
     chain.record(request.shop.pk, "tool.read", actor=request.member.actor, data=data)
 
 
-def _matching(request: ShopRequest, connection: Connection, query: str) -> QuerySet[Payment] | list[Payment]:
-    if not query:
-        return Payment.objects.filter(connection=connection).order_by("-created_at", "-paypal_id")
+def _matching(request: ShopRequest, connection: Connection, query: str) -> list[Payment]:
     found, as_an_id = find_payments(connection, query), fold(query).upper()
     if not found and _CAPTURE_ID.fullmatch(as_an_id):
         with suppress(NotFound):

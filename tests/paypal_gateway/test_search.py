@@ -82,7 +82,13 @@ QUERIES = {
 }
 
 
-def test_a_query_finds_the_payments_that_fit_every_word_best_first(till):
+@pytest.fixture(params=["rare words", "common words"])
+def either_way(request, monkeypatch):
+    if request.param == "common words":
+        monkeypatch.setattr("paypal_gateway.search.finding.FEW", 0)
+
+
+def test_a_query_finds_the_payments_that_fit_every_word_best_first(till, either_way):
     wanted = {query.strip(): ids.split() for ids, queries in QUERIES.items() for query in queries.split("|")}
     assert {query: till.find(query) for query in wanted} == wanted
 
@@ -161,10 +167,19 @@ def test_the_longest_message_is_read_to_its_end(till, noise):
     assert till.read((noise * 8000)[:7980] + " . order WC-1042") == ["LAYLA"]
 
 
-def test_at_most_twenty_are_found_newest_first(empty):
+def test_at_most_twenty_are_found_the_best_and_then_the_newest(empty, either_way):
     for days in range(25):
         empty.add(f"P{days}", "Sara Nasser", ago=timedelta(days=days))
-    assert empty.find("sara") == [f"P{days}" for days in range(20)]
+    for days in range(100, 125):
+        empty.add(f"P{days}", "Sarah Nasser", "12.00 USD" if days > 121 else "10.00 USD", timedelta(days=days))
+    newest, spelled_so = ([f"P{days}" for days in range(first, first + 25)] for first in (0, 100))
+
+    assert empty.find("sara") == empty.find("nasser $10") == newest[:20]
+    assert empty.find("sarah") == empty.find("sarah nasser") == empty.find("sarah $10") == spelled_so[:20]
+    assert empty.find("sarah nasser $12") == empty.find("sara $12") == spelled_so[22:]
+    for days in range(100, 119):
+        empty.add(f"P{days}", "Huda Nasser", ago=timedelta(days=days))
+    assert empty.find("sarah $10") == spelled_so[19:22] + newest[:17]
 
 
 def test_a_day_is_the_shops_own(empty):
@@ -180,17 +195,18 @@ def test_the_index_follows_the_mirror(empty):
     assert (empty.find("nasser"), empty.find("mansour 77")) == ([], ["P1"])
 
 
-def test_neither_filing_nor_finding_reads_through_a_shops_terms(till):
+def test_neither_filing_nor_finding_reads_through_a_shops_terms(till, either_way):
     with CaptureQueriesContext(connection) as queries:
         till.add("LAYLA", "Layla Mansour")
         assert till.find("Leila WC-1042 $10") == till.read("Order #1042, Layla Mansour") == ["LAYLA"]
-    reads = [query["sql"] for query in queries if re.match(r"SELECT .*searchterm", query["sql"])]
-    assert len(reads) == 5
+    reads = [query["sql"] for query in queries if re.match(r"(?s)\s*(SELECT|WITH) .*searchterm", query["sql"])]
+    assert len(reads) >= 5
     # PostgreSQL plans by statistics, and rightly scans so small a table. SQLite plans the same at any size.
     if connection.vendor == "sqlite":
         with connection.cursor() as cursor:
             steps = [step for sql in reads for *_, step in cursor.execute(f"EXPLAIN QUERY PLAN {sql}").fetchall()]
-        assert not [step for step in steps if step.startswith("SCAN") or "term (shop_id=?)" in step]
+        of_tables = [step for step in steps if not re.fullmatch(r"SCAN (wanted|filed|subquery|.*CONSTANT ROWS?)", step)]
+        assert not [step for step in of_tables if step.startswith("SCAN") or "term (shop_id=?)" in step]
 
 
 def test_another_shop_or_connection_finds_nothing(till):

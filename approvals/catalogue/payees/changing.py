@@ -11,12 +11,11 @@ from approvals.catalogue.payees.arguments import NewPayee, PayeeAddress, PayeeCh
 from approvals.catalogue.payees.reading import summary
 from approvals.catalogue.payouts import findings
 from approvals.catalogue.payouts.directory import Directory
-from approvals.catalogue.payouts.reviewing import RecentBuyers, listing_mark
-from approvals.catalogue.payouts.spelling import mailbox
+from approvals.catalogue.payouts.reviewing import listing_mark, recent_buyers
 from approvals.models import Action, Movement
 from merchants.models import Payee
 from merchants.services import change_payee, list_payee, unlist_payee
-from merchants.text import fold
+from merchants.text import fold, mailbox
 from merchants.wording import Message, phrase
 from paypal_gateway.client import Json
 from policy.language import Decision
@@ -138,7 +137,7 @@ def _name_is_free(name: str, directory: Directory) -> Check:
 def _address_checks(action: Action, address: str, directory: Directory) -> Iterator[Check]:
     yield Check("address_taken", address not in directory.listed, _ADDRESS_TAKEN())
     yield findings.scam_check("look_alike", is_raised=directory.imitated_by(address) is not None)
-    yield findings.scam_check("recent_buyer", is_raised=address in RecentBuyers(action.connection))
+    yield findings.scam_check("recent_buyer", is_raised=bool(recent_buyers(action.connection, [address])))
 
 
 def _waiting_for(address: str) -> Cancellation:

@@ -6,9 +6,9 @@ from functools import cached_property
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from approvals.catalogue.payouts.spelling import mailbox, shape
+from approvals.catalogue.payouts.spelling import shape
 from merchants.models import FormerAddress, Payee
-from merchants.text import fold
+from merchants.text import fold, mailbox
 
 # So many firms have these that sharing one says nothing.
 _COMMON_NAMES = frozenset(

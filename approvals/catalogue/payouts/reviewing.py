@@ -1,7 +1,7 @@
 """Each item of a batch held against the payee list, earlier payouts and the shop's buyers. It writes nothing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -14,15 +14,16 @@ from approvals.catalogue.payouts.arguments import ItemArguments, PayoutArguments
 from approvals.catalogue.payouts.directory import Directory
 from approvals.catalogue.payouts.findings import Finding, payments_in_words
 from approvals.catalogue.payouts.history import Earlier, History
-from approvals.catalogue.payouts.spelling import invoice_key, is_same_invoice, mailbox, without_gaps
+from approvals.catalogue.payouts.spelling import invoice_key, is_same_invoice, without_gaps
 from approvals.erased import alias_of, aliases_on
 from approvals.models import Action
 from approvals.states import State
 from merchants.digests import stable_digest
 from merchants.models import Payee
 from merchants.money import Money
-from merchants.text import fold
+from merchants.text import fold, mailbox
 from paypal_gateway.models import Connection, Payment
+from paypal_gateway.search import buyers_among
 from policy.language import Decision
 from policy.vocabulary import Value
 
@@ -56,18 +57,12 @@ def listing_mark(address: str, payee: Payee | None) -> str:
     return f"payee:{payee_digest(repr((address, listing)))}"
 
 
-class RecentBuyers:
+def recent_buyers(connection: Connection, addresses: Collection[str]) -> set[str]:
     """An address is among them if its mailbox is, even once that buyer has been erased."""
-
-    def __init__(self, connection: Connection) -> None:
-        since = timezone.now() - RECENT_BUYER_FOR
-        sales = Payment.objects.filter(connection__environment=connection.environment, created_at__gte=since)
-        self._mailboxes = set(map(mailbox, sales.values_list("payer_email", flat=True).distinct()))
-        self._aliases = aliases_on(sales)
-
-    def __contains__(self, address: str) -> bool:
-        box = mailbox(address)
-        return box in self._mailboxes or (bool(self._aliases) and alias_of(box) in self._aliases)
+    since, environment = timezone.now() - RECENT_BUYER_FOR, connection.environment
+    aliases = aliases_on(Payment.objects.filter(connection__environment=environment, created_at__gte=since))
+    erased = {address for address in addresses if aliases and alias_of(mailbox(address)) in aliases}
+    return erased | buyers_among(addresses, environment=environment, since=since)
 
 
 class _Batch:
@@ -77,7 +72,7 @@ class _Batch:
         self.action, self.items, self.amounts = action, arguments.items, arguments.amounts
         self.now, self.directory = timezone.now(), Directory()
         self.history = History(connection, self.items, self.directory, action)
-        self.buyers = RecentBuyers(connection)
+        self.buyers = recent_buyers(connection, {item.recipient for item in self.items})
         self.totals: Counter[str] = Counter()
         for item, amount in zip(self.items, self.amounts, strict=True):
             self.totals[self.directory.identity(item.recipient)] += amount.minor

@@ -3,20 +3,12 @@
 import re
 from itertools import accumulate
 
-from merchants.text import fold
+from merchants.text import fold, mailbox
 
 GAP = "."
 _LONGEST_KEY = 255
-_GMAIL = {"gmail.com", "googlemail.com"}
 _NOT_BETWEEN_DIGITS = re.compile(r"(?<![0-9]) | (?![0-9])")
 _SAME_SHAPE = str.maketrans("01i5", "olls", ".-_'")
-
-
-def mailbox(address: str) -> str:
-    """The inbox that an address reaches, whatever its plus-tag or, at Gmail, its dots."""
-    name, _, domain = address.lower().rpartition("@")
-    name = name.partition("+")[0] or name
-    return f"{name.replace('.', '')}@gmail.com" if domain in _GMAIL else f"{name}@{domain}"
 
 
 def shape(address: str) -> str:
