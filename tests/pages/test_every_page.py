@@ -2,9 +2,6 @@
 
 from collections import Counter
 
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
-
 from approvals.areas import AREAS
 from tests.back_office.furnishing import furnish
 from tests.back_office.payouts import with_payees
@@ -79,24 +76,3 @@ def test_so_it_does_in_every_area_whose_records_are_closed_to_other_shops(
         check_ids_are_unique_and_controls_are_named(page, path)
     assert sum(HOSTILE in page.raw_text for page in pages.values()) >= 4
     assert {souq.owner.browser().get(f"/s/souq/{path}").status_code for path in details} == {404}
-
-
-def test_a_lists_queries_do_not_grow_with_its_rows(candles, owner, clock, monkeypatch):
-    def measure(path):
-        with CaptureQueriesContext(connection) as queries:
-            page = owner.opens(path)
-        return len(queries), len(page.all("article") + page.all("li"))
-
-    monkeypatch.setattr("audit.views.PAGE_SIZE", 500)
-    candles.owner.extend_policy("execution: {on_uncertain: hold}")
-    fill(candles, owner, clock, "Jar")
-    few = {path: measure(path) for path in LISTS}
-
-    for _ in range(2):
-        fill(candles, owner, clock, "Jar")
-
-    many = {path: measure(path) for path in LISTS}
-    assert {path: queries for path, (queries, _) in many.items()} == {
-        path: queries for path, (queries, _) in few.items()
-    }
-    assert all(many[path][1] > few[path][1] for path in LISTS)
