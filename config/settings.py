@@ -1,4 +1,4 @@
-"""One settings module for every role. The environment makes all the differences; docs/running.md lists them."""
+"""One settings module for every role. The environment makes all the differences; docs/hosting.md lists them."""
 
 import os
 from pathlib import Path
