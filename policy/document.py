@@ -135,9 +135,11 @@ def parse(source: str) -> Part:
     if len(source) > MAX_CHARACTERS:
         raise _too_long()
     text = "".join(map(_as_it_looks, source.replace("\r\n", "\n").replace("\r", "\n")))
+    reader = YAML(typ="safe", pure=True)
+    reader.composer.warn_double_anchors = False  # Nothing can refer to one, and each warning would quote the policy.
     try:
         _check_shape(text)
-        root = YAML(typ="safe", pure=True).compose(text)
+        root = reader.compose(text)
     except ReaderError as error:
         line = text.count("\n", 0, error.position) + 1
         raise InvalidPolicy(Problem(line, _("This line holds a control character."))) from None

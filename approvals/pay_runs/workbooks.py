@@ -3,15 +3,16 @@
 import io
 import re
 import warnings
+from collections.abc import Iterator
 from contextlib import closing
 from datetime import date, time, timedelta
 from decimal import Decimal
 from typing import IO, Any
-from zipfile import ZipFile
+from zipfile import ZipFile, ZipInfo
 
 from defusedxml.ElementTree import iterparse
 from django.utils.translation import gettext as _
-from openpyxl import load_workbook
+from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils import coordinate_to_tuple
 
 from approvals.pay_runs.sheets import MOST_COLUMNS, MOST_LINES, Cell, Line, Sheet, too_many_lines, unreadable
@@ -20,13 +21,33 @@ from merchants.text import storable, without_marks
 
 MOST_UNPACKED_BYTES = 10_000_000
 MOST_SHEETS = 40
-_CURRENCY_IN_FORMAT = re.compile(r"\[\$([^\]-]*)[^\]]*\]")
-_NOT_SHOWN = re.compile(r"\[[^\]]*\]|[_*].|General|E[+-]|[\\\"#0?,.()@\s-]", re.IGNORECASE)
+_LONGEST_FORMAT = 255  # Excel's own limit.
+_CURRENCY_IN_FORMAT = re.compile(r"\[\$([^\[\]-]*+)[^\[\]]*+\]")
+_NOT_SHOWN = re.compile(r"\[[^\[\]]*+\]|[_*].|General|E[+-]|[\\\"#0?,.()@\s-]", re.IGNORECASE)
+
+
+class _Archive(ZipFile):
+    """Any number of sheets can name one part, and of cells one text, so what counts is each use and not the size."""
+
+    _left = 5 * MOST_UNPACKED_BYTES  # A sheet is opened three times, and then its cells are read.
+
+    def spend(self, size: int) -> None:
+        self._left -= size
+        if self._left < 0:
+            raise _too_large()
+
+    def open(self, name: str | ZipInfo, *args: Any, **options: Any) -> IO[bytes]:
+        self.spend((name if isinstance(name, ZipInfo) else self.getinfo(name)).file_size)
+        return super().open(name, *args, **options)
+
+
+def _too_large() -> Invalid:
+    return unreadable(_("This workbook holds too much. Copy the payouts alone into a new file."))
 
 
 def read_workbook(content: bytes) -> list[Sheet]:
     try:
-        with ZipFile(io.BytesIO(content)) as archive, warnings.catch_warnings(action="ignore"):
+        with _Archive(io.BytesIO(content)) as archive, warnings.catch_warnings(action="ignore"):
             return _sheets(archive, content)
     except Invalid:
         raise
@@ -34,28 +55,39 @@ def read_workbook(content: bytes) -> list[Sheet]:
         raise unreadable(_("This workbook is damaged. Open it in Excel, and save it again as .xlsx.")) from None
 
 
-def _sheets(archive: ZipFile, content: bytes) -> list[Sheet]:
+def _sheets(archive: _Archive, content: bytes) -> list[Sheet]:
     if "xl/workbook.xml" not in archive.namelist():
         raise unreadable(_("This is another kind of file, such as .ods, .numbers or .zip. Save it as .xlsx or CSV."))
-    too_large = unreadable(_("This workbook holds too much. Copy the payouts alone into a new file."))
     # zipfile never unpacks more than an entry declares.
     if sum(entry.file_size for entry in archive.infolist()) > MOST_UNPACKED_BYTES:
-        raise too_large
-    with closing(load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)) as workbook:
+        raise _too_large()
+    if any(len(shape) > _LONGEST_FORMAT for shape in _formats(archive)):
+        raise _too_large()
+    reader = ExcelReader(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
+    reader.archive = archive
+    reader.read()
+    with closing(reader.wb) as workbook:
         visible: list[Any] = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
         if len(visible) > MOST_SHEETS:
-            raise too_large
-        return [Sheet(_lines(sheet, archive.open(sheet._worksheet_path)), storable(sheet.title)) for sheet in visible]
+            raise _too_large()
+        return [Sheet(_lines(sheet, archive), storable(sheet.title)) for sheet in visible]
 
 
-def _lines(sheet: Any, source: IO[bytes]) -> list[Line]:
-    hidden, without_results = _unseen(source)
+def _formats(archive: _Archive) -> Iterator[str]:
+    """Read before openpyxl does, whose time grows as the square of a format's length."""
+    if "xl/styles.xml" in archive.namelist():
+        yield from (element.get("formatCode", "") for _event, element in iterparse(archive.open("xl/styles.xml")))
+
+
+def _lines(sheet: Any, archive: _Archive) -> list[Line]:
+    hidden, without_results = _unseen(archive.open(sheet._worksheet_path))
     sheet.reset_dimensions()  # Some programs declare a smaller sheet than they write.
     lines = []
     for number, row in enumerate(sheet.iter_rows(max_col=MOST_COLUMNS), start=1):
         if number > MOST_LINES:
             raise too_many_lines()
         if number in without_results or any(cell.value is not None for cell in row):
+            archive.spend(sum(len(cell.value) for cell in row if isinstance(cell.value, str)))
             lacking = without_results.get(number, ())
             cells = [Cell(lacks_result=True) if column in lacking else _cell(one) for column, one in enumerate(row, 1)]
             if any(cells):

@@ -3,6 +3,7 @@
 import email
 import json
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from email.message import Message
 from typing import Any
 
 from audit.format import is_signed
@@ -11,6 +12,8 @@ from audit.verifier.faults import Unsound
 Document = dict[str, Any]
 
 _decode = json.JSONDecoder().decode
+_MOST_PARTS_OF_A_MAIL = 50
+_LONGEST_HEADER = 1000
 _OTHER_FILES = {
     (BOM_UTF16_LE, BOM_UTF16_BE): "in UTF-16, as Notepad or PowerShell's > may save it",
     (b"PK\x03\x04",): "an XLSX or ZIP file",
@@ -68,6 +71,14 @@ def _checkpoint_in(content: bytes) -> Document | None:
     return fields if isinstance(fields, dict) else None
 
 
+class _Mail(Message):
+    def set_raw(self, name: str, value: str) -> None:
+        super().set_raw(name, value[:_LONGEST_HEADER])
+
+
 def _attachments(content: bytes) -> list[bytes]:
-    parts = (part.get_payload(decode=True) for part in email.message_from_bytes(content).walk())
+    """Python's parser recurses into each part, and its time grows as the square of their depth or a header's length."""
+    if content.lower().count(b"content-type") > _MOST_PARTS_OF_A_MAIL:
+        return []
+    parts = (part.get_payload(decode=True) for part in email.message_from_bytes(content, _Mail).walk())
     return [part for part in parts if isinstance(part, bytes)]

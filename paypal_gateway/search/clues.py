@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from enum import Enum, auto
+from string import digits
 
 from merchants.money import EXPONENTS
 from merchants.text import fold
@@ -38,7 +39,7 @@ _CURRENCIES = {code.lower(): [code] for code in EXPONENTS} | {
 _CURRENCY = any_of(_CURRENCIES)
 _FIGURE = r"(?:(?P<grouped>\d{1,3}(?:,\d{3}){1,4}(?:\.\d{1,2})?)|(?P<plain>\d{1,13}(?:[.,]\d{1,2})?))(?![.,]?\d)"
 _AMOUNTS = [
-    re.compile(rf"(?P<currency>{_CURRENCY}) ?{_FIGURE}(?: ?{_CURRENCY}(?! ?\w*\d)(?!\w))?"),
+    re.compile(rf"(?P<currency>{_CURRENCY}) ?{_FIGURE}(?: ?{_CURRENCY}(?! ?\w*?\d)(?!\w))?"),
     re.compile(rf"{_FIGURE} ?{ATTACHED}(?P<currency>{_CURRENCY})(?!\w)"),
     re.compile(rf"(?=\d+[.,]\d){_FIGURE}(?P<currency>)"),
 ]
@@ -46,7 +47,6 @@ _START = re.compile(r"[\w#+($€£¥₪]")
 _ADDRESS = re.compile(r"[\w.+%'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
 _PHONE = re.compile(r"\+? ?\(?\d(?:[ ().-]{0,2}\d){6,16}(?![\w@]|[.,/-]\d)")
 _REFERENCE = re.compile(r"(?:# ?)?(?=[\w#./-]{0,64}\d)[^\W_]+(?:[-_#/][^\W_]+|\.[^\W\d_]\w*)*")
-_PREFIXED_NUMBER = re.compile(r"(?P<prefix>.*?)(?P<number>\d+)")
 _WORD = re.compile(r"(?P<word>[^\W\d_]+)(?:['’]s\b)?")
 _SCRIPT_CHANGES = re.compile(r"(?<=[ء-ي])(?=[0-9a-z])|(?<=[0-9a-z])(?=[ء-ي])")
 _SEPARATORS = str.maketrans("٫٬–—‐‑", ".,----")
@@ -102,8 +102,8 @@ def _phone(typed: str) -> Clue:
 def _reference(typed: str) -> Clue:
     text = typed.lstrip("# ")
     probes = [terms.reference_probe(text)]
-    if match := _PREFIXED_NUMBER.fullmatch(text):
-        probes.append(terms.order_probe(match["number"], prefix=match["prefix"]))
+    if (prefix := text.rstrip(digits)) != text:
+        probes.append(terms.order_probe(text.removeprefix(prefix), prefix=prefix))
     if not typed.isdecimal():
         return Clue(typed, Kind.IDENTIFIER, probes)
     return Clue(typed, Kind.NUMBER, [*probes, *terms.phone_probes(typed), terms.amount_probe(Decimal(typed))])

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from pydantic import BaseModel, ConfigDict, Field
 
 MAX_CHARACTERS = 2000
+MAX_CLAUSES = 20  # Drafting holds each against all the others.
 
 Subject = Literal["refunds", "payouts", "checkouts", "invoices", "disputes", "dispute_claims", "purchases"]
 Comparing = Literal["over", "at_least", "up_to", "under"]
@@ -73,12 +74,13 @@ class Clause(_Strict):
 
 
 class Clauses(_Strict):
-    clauses: list[Clause] = Field(max_length=40)
+    clauses: list[Clause] = Field(max_length=MAX_CLAUSES)
 
 
 class Why(StrEnum):
     WORDS = "words"
     TOO_LONG = "too_long"
+    TOO_MANY = "too_many"
     NUMBER = "number"
     CURRENCY = "currency"
     EACH_CURRENCY = "each_currency"
@@ -92,6 +94,9 @@ class Why(StrEnum):
         return {
             Why.WORDS: _("This part was not understood. Say it another way, or use the form."),
             Why.TOO_LONG: _("This is too long. The limit is {count} characters.").format(count=MAX_CHARACTERS),
+            Why.TOO_MANY: _("This says too much at once. Send up to {count} rules at a time.").format(
+                count=MAX_CLAUSES
+            ),
             Why.NUMBER: _("A number here could not be read with certainty, or is out of range."),
             Why.CURRENCY: _("This is not in one of the policy's currencies, and amounts are never converted."),
             Why.EACH_CURRENCY: _("Give an amount for each of the policy's currencies, as in “$30 or €25”."),

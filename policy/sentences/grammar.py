@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from policy.sentences import phrases, splitting
 from policy.sentences.clauses import (
     MAX_CHARACTERS,
+    MAX_CLAUSES,
     OF_ANY_SHOP,
     Clause,
     Dialect,
@@ -39,6 +40,8 @@ def from_grammar(sentence: str, dialect: Dialect = OF_ANY_SHOP) -> Reading:
             parts.append(Unread(span, error.why))
         except ValidationError:
             parts.append(Unread(span, Why.NUMBER))
+    if sum(isinstance(part, Read) for part in parts) > MAX_CLAUSES:
+        parts = [Unread(Span(0, len(sentence), sentence), Why.TOO_MANY)]
     return Reading(sentence, tuple(parts), dialect)
 
 

@@ -7,7 +7,9 @@ from itertools import pairwise
 from policy.sentences.tokens import JOINERS, Token
 
 _SAYS_WHAT_HAPPENS = re.compile(r"[OXQqAdVLY!]|^R<[mN]$")
-_GIVES_A_BUDGET = re.compile(r"[KS<].*[mN].*W|[mN]W.*K|K.*<[mN]|<[mN].*K|^wE")  # Or refuses: "بدون اشتراكات".
+_GIVES_A_BUDGET = re.compile(
+    r"(?>.*?[KS<])(?>.*?[mN]).*W|(?>.*?[mN]W).*K|(?>.*?K).*<[mN]|(?>.*?<[mN]).*K|wE"  # Or refuses: "بدون اشتراكات".
+)
 
 
 def clauses(found: list[Token], *, is_mandate: bool = False) -> Iterator[list[Token]]:
@@ -21,7 +23,7 @@ def clauses(found: list[Token], *, is_mandate: bool = False) -> Iterator[list[To
         pauses = ["," in gap or "|" in gap for gap in gaps]
         heads: list[int] = []
         for at, piece in enumerate(plain):
-            is_head = _SAYS_WHAT_HAPPENS.search(piece) or (is_mandate and _GIVES_A_BUDGET.search(piece))
+            is_head = _SAYS_WHAT_HAPPENS.search(piece) or (is_mandate and _GIVES_A_BUDGET.match(piece))
             if is_head and not (heads and _goes_on(plain[heads[-1]], piece, pauses[at])):
                 heads.append(at)
         cuts = [0]
