@@ -26,10 +26,14 @@ _ROWS_A_CHUNK = 200
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
 # Where a spreadsheet splits on semicolons or tabs, it takes no notice of the quotes around a later cell.
 _FORMULA_AFTER_A_SPLIT = re.compile(r'(?<=[;\t\r\n])(?=[ "]*(?:=|[+@-]\S))')
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
 _READ_AS_ANOTHER_VALUE = re.compile(
-    r"""\s*(?: \d+(?:\.\d*)?E[+-]?\d+  # 1234E567, a power of ten
-    | 0\d+ | \d{12,}                   # loses its first or its last digits
+    rf"""\s*(?: \d+(?:\.\d*)?E[+-]?\d+  # 1234E567, a power of ten
+    | 0\d+ | \d{{12,}}                  # loses its first or its last digits
     | \d+(?:[-/.:,]\d+)+               # 12-05, a date
+    | \d+[-/ ]?{_MONTH}(?:[-/ ]?\d+)? | {_MONTH}[-/ ]?\d+(?:,?[-/ ]\d+)?
+    | \d+(?::\d+)*\ ?[ap]m | true | false
+    | [$€£]?\d*\.\d+%? | [$€£][\d,.]+ | \d+% | \([\d,.]+\)
     )\s*""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -2,16 +2,26 @@
 
 import email
 import json
+import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from contextlib import suppress
 from email.message import Message
 from typing import Any
 
-from audit.format import is_signed
+import orjson
+
+from audit.format import canonical, is_signed
 from audit.verifier.faults import Unsound
 
 Document = dict[str, Any]
 
-_decode = json.JSONDecoder().decode
+
+class _Fraction(float):
+    """A type that orjson refuses, since it does not write every float as RFC 8785 does."""
+
+
+_decode = json.JSONDecoder(parse_float=_Fraction, parse_constant=_Fraction).decode
+_NEXT_MAIL = re.compile(rb"^(?=From )", re.MULTILINE)
 _MOST_PARTS_OF_A_MAIL = 50
 _LONGEST_HEADER = 1000
 _OTHER_FILES = {
@@ -34,6 +44,17 @@ def json_object(line: bytes) -> Document:
     return value if isinstance(value, dict) else {}
 
 
+def is_canonical(entry: Document, line: bytes) -> bool:
+    """Any other form could have two readings, as one with a repeated key has. The first try is much the faster."""
+    with suppress(TypeError):
+        if orjson.dumps(entry, option=orjson.OPT_SORT_KEYS | orjson.OPT_STRICT_INTEGER) == line:
+            return True
+    try:
+        return canonical(entry) == line
+    except (ValueError, RecursionError):
+        return False
+
+
 def is_checkpoint(fields: Any) -> bool:
     """Whole, and signed by the key that it names."""
     match fields:
@@ -45,14 +66,18 @@ def is_checkpoint(fields: Any) -> bool:
     return False
 
 
-def kept_checkpoint(content: bytes, *, number: int) -> Document:
-    """The signature covers its values, so it may have been saved in any layout and encoding, or inside its mail."""
-    fields = _checkpoint_in(content) or next(filter(None, map(_checkpoint_in, _attachments(content))), None)
-    if fields is None:
+def kept_checkpoints(content: bytes, *, number: int) -> list[Document]:
+    """The signature covers the values, so one may be saved in any layout and encoding, or in a mail or a mailbox."""
+    attached = (part for mail in _NEXT_MAIL.split(content) for part in _attachments(mail))
+    alone = _checkpoint_in(content)
+    found = [alone] if alone else list(filter(None, map(_checkpoint_in, attached)))
+    if not found:
         raise Unsound(0, "not_a_checkpoint", number=number)
-    if not is_checkpoint(fields):
+    if not all(map(is_checkpoint, found)):
         raise Unsound(0, "bad_checkpoint", number=number)
-    return fields
+    if not all(fields["size"] for fields in found):
+        raise Unsound(0, "empty_checkpoint", number=number)
+    return found
 
 
 def refuse_other_files(first_line: bytes) -> None:

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from audit.format import GENESIS, canonical
-from audit.verifier.documents import Document, is_checkpoint, json_object, kept_checkpoint, refuse_other_files
+from audit.verifier.documents import Document, is_checkpoint, json_object, kept_checkpoints, refuse_other_files
 from audit.verifier.faults import Unsound
 from audit.verifier.walking import Walk
 
 
 def verify_export(lines: Iterable[bytes], *, kept: Sequence[bytes] = ()) -> Walk:
     """Reads the lines once, and holds none. Raises Unsound at the first bad entry."""
-    earlier = [kept_checkpoint(content, number=number) for number, content in enumerate(kept, 1)]
+    earlier = [one for number, content in enumerate(kept, 1) for one in kept_checkpoints(content, number=number)]
     earlier.sort(key=lambda checkpoint: checkpoint["size"])
     walk = Walk(heads={checkpoint["size"]: None for checkpoint in earlier} | {0: GENESIS})
     try:

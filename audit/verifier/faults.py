@@ -19,6 +19,8 @@ _EXPLANATIONS = {
     "and the log records no change from that key to the one that signed the export",
     "other_shop": "the checkpoint of {at} is of the shop {shop}, and the export is of {exported}",
     "bad_checkpoint": "kept checkpoint {number} was changed after it was signed",
+    "empty_checkpoint": "kept checkpoint {number} counts no entry, so it would fit any log",
+    "not_canonical": "it is not in the form that the log is written in, so it could be read in two ways",
     "not_a_checkpoint": "kept checkpoint {number} is not a checkpoint, nor a mail with one attached",
     "not_an_export": "the file is {what}; give the JSON Lines export as it was downloaded",
     "line_end": "its line does not end as the first one does, so the file was edited or cut",

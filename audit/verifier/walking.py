@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 
 from audit.format import GENESIS, KEY_CHANGED, RESTORED
-from audit.verifier.documents import Document, is_checkpoint, json_object
+from audit.verifier.documents import Document, is_canonical, is_checkpoint, json_object
 from audit.verifier.faults import Unsound
 
 _SPECIAL = (KEY_CHANGED, RESTORED)
@@ -34,6 +34,8 @@ class Walk:
                 raise Unsound(self._altered(line, entry, following=next(lines, b"")), "altered")
             if entry.get("shop") != self.shop:
                 raise Unsound(seq, "out_of_place")
+            if not is_canonical(entry, line):
+                raise Unsound(seq, "not_canonical")
             if entry.get("type") in _SPECIAL:
                 self._note(entry)
             self.size, self.head = seq, sha256(line).hexdigest()
