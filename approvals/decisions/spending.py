@@ -10,7 +10,7 @@ from django.db.models.functions import Coalesce
 from approvals import states
 from approvals.catalogue import WRITE_TOOLS
 from approvals.catalogue.base import Line
-from approvals.models import Action, Movement, Ruling
+from approvals.models import Action, Channel, Movement, Ruling
 from approvals.recovery.counting import spent_in_gaps
 from approvals.states import State
 from approvals.transitions import movement_state
@@ -23,6 +23,8 @@ from policy.vocabulary import Facts, clock_facts
 _HAVE_NO_AMOUNT = [name for name, tool in WRITE_TOOLS.items() if not tool.has_amount]
 _CLOCKS_DIFFER_BY = timedelta(minutes=10)
 _RESERVED_OR_IN_FLIGHT = states.WORKING | {State.AWAITING_RELEASE}
+# The order that a purchase is approved by, or the capture of a checkout. The agent's own request has the same amount.
+_AFTER_AN_AGENT = Q(action__channel=Channel.SYSTEM, action__requester__role=Role.AGENT)
 
 
 def asking_facts(member: Member, at: datetime) -> Facts:
@@ -52,7 +54,7 @@ def items_with(lines: Sequence[Line], common: Facts) -> list[Item]:
 def spent_since(start: datetime, *, environment: str, leaving_out: Action | None = None) -> list[Spent]:
     """By environment and not by connection, so that connecting again does not reset a limit."""
     counting = Q(state=Movement.State.RESERVED) | Q(state=Movement.State.SENT, sent_at__gte=start)
-    movements = Movement.objects.filter(counting, connection__environment=environment)
+    movements = Movement.objects.filter(counting, connection__environment=environment).exclude(_AFTER_AN_AGENT)
     return [
         Spent(amount=row.amount, facts=_read_facts(row.facts, row.asker), request=str(row.action_id), at=row.sent_at)
         for row in movements.exclude(action=leaving_out).annotate(asker=F("action__requester__user__email"))

@@ -91,10 +91,11 @@ class _Course:
             self.sent_at = self.sent_at or entry.at
         elif self.state != Movement.State.VOID:
             self.sent_at = None
+        follows_an_agent = self.action.channel == Channel.SYSTEM and self.action.requester.is_agent
         spent = [
             Spent(amount=item.amount, facts=item.facts, request=entry.subject, at=self.sent_at)
             for position, item in enumerate(self.items or [])
-            if self.state in Movement.COUNTING and position not in self.voided
+            if self.state in Movement.COUNTING and position not in self.voided and not follows_an_agent
         ]
         is_undone = not spent and event in {State.FAILED, State.REVERSED}
         came_back = frozenset(range(len(self.items or [])) if is_undone else self.voided)

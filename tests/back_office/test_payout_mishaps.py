@@ -5,6 +5,7 @@ from uuid import uuid4
 import httpx
 import pytest
 
+from approvals.execution.sweeper import sweep
 from paypal_gateway.models import Payout, PayoutItem
 from tests.back_office.billing import intercept
 from tests.back_office.disputes import hear_of
@@ -169,6 +170,7 @@ def test_a_failed_item_is_paid_again_only_from_its_batch(shop, clock):
     retry = pay_again(shop.clerk, batch)
     offered = shop.manager.tries("offer", retry, amount="20.00")
     clock.jump(hours=25)
+    sweep()
 
     asked_again = shop.clerk.tries("ask_again", retry)
     for again in (asked_again.json(), pay_again(shop.clerk, batch)):
