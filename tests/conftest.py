@@ -19,7 +19,7 @@ from tests.workers import work
 
 # A Tuesday, at noon in New York and in the evening in Riyadh: far from any midnight that would reset a limit.
 START = datetime(2027, 1, 12, 17, 0, tzinfo=UTC)
-_SLOWEST_FOLDERS = ["e2e", "finish", "faults", "pages", "agent", "fuzz", "evaluation", "backups", "back_office"]
+_SLOWEST_FOLDERS = ["e2e", "evaluation", "finish", "faults", "pages", "agent", "fuzz", "backups", "back_office"]
 
 
 @pytest.hookimpl(trylast=True)
