@@ -24,6 +24,10 @@ TONER = "1*HP 26A black toner cartridge for LaserJet printers"
         ("Buy 200 boxes", "2*Boxes, pack of 100", []),
         ("Buy two hundred boxes", "3*Boxes, pack of 100", [Mismatch("wrong_quantity", 0, 200)]),
         ("اطلب قلمين", "5*أقلام جاف", [Mismatch("wrong_quantity", 0, 2)]),
+        ("Order toner for the printer x2", "5*Toner", [Mismatch("wrong_quantity", 0, 2)]),
+        ("اطلب كيلوين تمر", "9*تمر سكري ١ كيلو", [Mismatch("wrong_quantity", 0, 2)]),
+        ("Buy half a kilo of saffron", "3*Saffron 500 g", [Mismatch("wrong_quantity", 0)]),
+        ("الطابعة ما فيها حبر", "1*طابعة ليزر", [Mismatch("other_thing", 0)]),
         ("Toner and 3 staplers", TONER, [Mismatch("wrong_quantity", None, 3)]),
         ("Restock packaging", "4*Packing tape ;; 1*Label printer", [Mismatch("extra_item", 1)]),
         ("Order ferrules", "1*Brass ferrule, 8 mm", []),
@@ -38,6 +42,11 @@ def test_a_mismatch_says_what_differs_and_where(instruction, items, found):
 
 def test_a_name_may_show_several_kinds():
     assert risky_kinds("B!tcoin g1ft card, auto-renews") == set(RISKY_KINDS)
+
+
+def test_an_ordinary_word_is_no_brand_and_a_brand_with_only_an_amount_is_its_product():
+    assert not any(map(risky_kinds, ["Monthly canvas planner", "Slacks, annual sale", "قهوة عضوية مميزة"]))
+    assert [risky_kinds(name) for name in ("Google Play $25", "عضوية مميزة")] == [{"gift_card"}, {"subscription"}]
 
 
 def test_the_published_figures_are_the_measured_ones():

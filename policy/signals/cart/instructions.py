@@ -68,6 +68,9 @@ def _clauses(row: list[Term]) -> list[_Clause]:
             clause.is_closed |= bool(clause.name)
         elif ends_the_name(before, term):
             clause.is_closed = True
+        elif (before.role, term.role) == ("times", "number"):
+            # It counts the thing even in "toner for the printer x2".
+            clause.name += [before, term] if clause.is_closed else [term]
         elif term.group == "animal" or not (clause.is_closed or term.role in ("filler", "the")):
             # "Food for cats" is cat food.
             clause.name.append(term)

@@ -28,9 +28,9 @@ def amount(wish: Wish) -> Term | None:
 
 
 def asked(wish: Wish) -> int | None:
-    if wish.count:
-        return int(wish.count.number)
-    return int(Fraction(measure.key)) if (measure := amount(wish)) else None
+    """None unless it is whole, so that half a kilo is not told as 0."""
+    number = wish.count.number if wish.count else Fraction(measure.key) if (measure := amount(wish)) else None
+    return int(number) if number is not None and number.denominator == 1 else None
 
 
 def adds_up(wish: Wish, lines: Sequence[tuple[Title, int]]) -> bool:

@@ -14,7 +14,9 @@ _SHORTEST_DISGUISED = 5
 _GAP = r"[\W_]{0,3}"
 _WIDER_THAN_A_GAP = " .... "
 _START = r"(?<![^\W\d_])(?:[وب]?ال|لل|[وبل])?"
-_END = r"(?:s|ات)?(?![^\W\d_])"
+_PLURAL = "(?:s|ات)?"
+_END = r"(?![^\W\d_])"
+_AMOUNTS = re.compile(r"\b(?:\d+|usd|eur|gbp|sar|aed|dollars?|دولارا?|ريالا?|درهما?|جنيها?)\b|[^\w\s]")
 _SPACES = re.compile(r"\s+")
 
 
@@ -31,16 +33,24 @@ def _shows(kind: str, reading: str) -> bool:
     lists = _lists(kind)
     # Only the harmless phrase is taken out, so "gift card holder with a $50 gift card" still counts.
     rest = lists["harmless"].sub(_WIDER_THAN_A_GAP, reading)
-    return bool(lists["names"].search(rest) or (lists["brands"].search(rest) and lists["with_brand"].search(rest)))
+    if lists["names"].search(rest) or (lists["brands"].search(rest) and lists["with_brand"].search(rest)):
+        return True
+    bare = " ".join(_AMOUNTS.sub(" ", reading).split())
+    is_only_brands = bool(bare) and not lists["brands"].sub("", bare).strip()
+    return is_only_brands or ("first_words" in lists and bool(lists["first_words"].match(bare)))
 
 
 @cache
 def _lists(kind: str) -> dict[str, re.Pattern[str]]:
-    return {name: _any_of(entries(text)) for name, text in load("risky")[kind].items()}
+    # A brand has no plural: canvas is not Canva, nor slacks Slack.
+    return {
+        name: _any_of(entries(text), ending="" if name == "brands" else _PLURAL)
+        for name, text in load("risky")[kind].items()
+    }
 
 
-def _any_of(phrases: list[str]) -> re.Pattern[str]:
-    return re.compile(_START + "(?:" + "|".join(_pattern(fold(phrase)) for phrase in phrases) + ")" + _END)
+def _any_of(phrases: list[str], *, ending: str) -> re.Pattern[str]:
+    return re.compile(_START + "(?:" + "|".join(_pattern(fold(phrase)) for phrase in phrases) + ")" + ending + _END)
 
 
 def _pattern(phrase: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import pairwise
 
 from policy.signals.cart.lexicon import TOKEN, Meaning, lexicon
 from policy.signals.cart.stems import is_arabic, outline, singular, split_arabic
@@ -14,6 +15,14 @@ _NUMBER = re.compile(r"\d{1,12}(?:\.\d{1,4})?")
 _NUMBER_AND_WORD = re.compile(r"(\d{1,9})([a-z]{1,8})|(x)(\d{1,9})")
 _DIMENSIONS = re.compile(r"(?<=\d) ?[x×*] ?(?=\d)")
 _ADJECTIVE = re.compile(r"[a-z]{3}(?:ed|able|ible|less|proof|ful|ous|ly|est)$|^[a-zء-ي]$")
+_PARTS = {
+    "half": Fraction(1, 2),
+    "نص": Fraction(1, 2),
+    "نصف": Fraction(1, 2),
+    "quarter": Fraction(1, 4),
+    "ربع": Fraction(1, 4),
+}
+_LONGEST_SYMBOL = 2
 _PAUSES = frozenset(",،;؛:.!?؟()[]|\n-–—/")
 
 
@@ -32,8 +41,11 @@ NOTHING = Term("nothing", "")
 
 def terms(text: str) -> list[Term]:
     row: list[Term] = []
-    for term in _looked_up(list(_words(_DIMENSIONS.sub("x", next(readings(text)))))):
+    found = _looked_up(list(_words(_DIMENSIONS.sub("x", next(readings(text))))))
+    for term, after in pairwise([*found, NOTHING]):
         last = row[-1] if row else NOTHING
+        if last.role != "number" and _is_an_amount(term, after):
+            row.append(last := _unspoken_number(row, term))
         if term.role == "unit" and last.role == "number":
             row[-1] = Term("measure", str(last.value), term.group, last.value * term.value)
         elif term.role == "number" and last.role in ("currency", "label"):
@@ -47,6 +59,20 @@ def terms(text: str) -> list[Term]:
         else:
             row.append(term)
     return row
+
+
+def _is_an_amount(term: Term, after: Term) -> bool:
+    """As in "a kilo of saffron" and "كيلو هيل", and not in "pound cake"."""
+    is_spelt_out = is_arabic(term.word) and len(term.word) > _LONGEST_SYMBOL
+    return term.role == "unit" and term.group in ("mass", "volume") and (after.role == "of" or is_spelt_out)
+
+
+def _unspoken_number(row: list[Term], unit: Term) -> Term:
+    """Takes "half a" off the end of the row."""
+    value = Fraction(2 if unit.is_dual else 1)
+    while row and (row[-1].role in ("one", "of") or row[-1].key in _PARTS):
+        value *= _PARTS.get(row.pop().key, 1)
+    return Term("number", str(value), value=value)
 
 
 def _joined(row: list[Term], term: Term) -> Fraction | None:
