@@ -36,6 +36,19 @@ def test_what_the_system_asks_for_in_an_agents_name_uses_none_of_its_budget(shop
     assert (charged(shop), used(agent)) == (["68.00", "10.00"], "78.00")
 
 
+def test_a_wallet_purchase_is_a_sale_of_the_shops_and_undoing_it_is_a_refund(shop, buyer):
+    def totals():
+        answers = (shop.owner.post("tools/get_totals", {"kind": kind}) for kind in ("sales", "refunds", "payouts"))
+        return [[one["amount"] for one in answer.json()["completed"]] for answer in answers]
+
+    purchase = buy(buyer)
+    work()
+    assert totals() == [["24.00"], [], []]
+    shop.owner.tries("undo", purchase)
+    work()
+    assert totals() == [["24.00"], ["24.00"], []]
+
+
 def test_a_task_stays_used_when_its_payout_is_undone(shop, buyer, clock):
     owner = Visitor(shop.owner)
     owner.submits(owner.opens(f"agents/{buyer.member.pk}/tasks").one("form", id="issue"), instruction="Order toner")
