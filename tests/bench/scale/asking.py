@@ -19,7 +19,7 @@ from tests.back_office.payouts import COURIER, item
 from tests.bench.rows import Row
 from tests.bench.scale.shops import LARGE, NOW, SHOP, SMALL, using
 
-ROUNDS = 15  # After one to warm up.
+ROUNDS = 11  # After one to warm up.
 WAITING = 5
 
 

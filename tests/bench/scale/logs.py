@@ -12,7 +12,6 @@ from tests.bench.rows import Row
 from tests.bench.scale.shops import LARGE, SMALL
 from tests.e2e.installation import TILLGUARD
 
-ROUNDS = 2
 MOST_MEGABYTES = 100
 THE_SAME = 1.05
 
@@ -31,7 +30,7 @@ print(json.dumps([used.ru_utime + used.ru_stime, used.ru_maxrss / (1e6 if sys.pl
 """
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class Used:
     cpu_seconds: float
     megabytes: float
@@ -53,8 +52,7 @@ def rows(server_url):
         tenth, whole = (export(server_url, database, file) for database in (SMALL, LARGE))
         with file.open("rb") as lines:
             entries = sum(1 for _ in lines) - 1
-        commands = ((TILLGUARD, "audit", "verify", file), (sys.executable, "-c", _BARE_LOOP, file))
-        ours, bare = map(min, zip(*([run(*command) for command in commands] for _ in range(ROUNDS)), strict=True))
+        ours, bare = run(TILLGUARD, "audit", "verify", file), run(sys.executable, "-c", _BARE_LOOP, file)
     ratio = bare.cpu_seconds / ours.cpu_seconds
     yield Row(
         work=f"Verifying {entries:,} entries",
