@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, Any
 
-from django.db.models import Value
+from django.db.models import Q, Value
 from django.db.models.functions import Lower
 from django.db.models.lookups import Exact
 from django.utils.translation import gettext_lazy as _
@@ -172,7 +172,7 @@ def refund_line(action: Action, amount: Money, balance: Balance) -> Line:
     """For any tool that returns money to a buyer, and declares REFUND_FACTS."""
     payment = balance.payment
     # Not `iexact`, which no index serves on both databases.
-    is_theirs = Exact(Lower("payer_email"), Lower(Value(payment.payer_email)))
+    is_theirs = Q(Exact(Lower("payer_email"), Lower(Value(payment.payer_email))))
     theirs = Payment.objects.filter(is_theirs, connection=payment.connection_id)
     named = list(theirs.exclude(pk=payment.pk)) if payment.payer_email else []
     others = balances_of(named + erased_payments_like(payment), leaving_out=action)
