@@ -42,10 +42,10 @@ def fresh(action_id: UUID | str) -> Action:
 
 
 def _one_of(among: QuerySet[Action], action_id: UUID | str) -> Action:
-    action = among.filter(pk=action_id).first()
-    if action is None:
-        raise NotFound("not_found", _("There is no such action."))
-    return action
+    try:
+        return among.get(pk=action_id)
+    except Action.DoesNotExist:
+        raise NotFound("not_found", _("There is no such action.")) from None
 
 
 def visible_to(member: Member) -> QuerySet[Action]:

@@ -31,6 +31,9 @@ ON_BOTH_DATABASES = (
     "tests/pages/test_payments.py",
     "tests/purchases/test_layers.py",
 )
+# Long, and they ask nothing of the database that the plain refund's kills do not.
+_KILLS = "tests/faults/workers/test_kills.py::test_money_moves_once_wherever_the_worker_dies"
+_ON_SQLITE_ONLY = {f"{_KILLS}[a_refund_that_has_to_be_replayed]", f"{_KILLS}[a_capture]"}
 _DATABASE_FIXTURES = {"db", "transactional_db", "live_server", "django_db_setup"}
 
 
@@ -45,7 +48,8 @@ def pytest_ignore_collect(collection_path, config):
 
 
 def pytest_collection_modifyitems(config, items):
-    items[:] = [item for item in items if _is_listed(item.path, config) and _uses_a_database(item)]
+    listed = (item for item in items if _is_listed(item.path, config) and item.nodeid not in _ON_SQLITE_ONLY)
+    items[:] = filter(_uses_a_database, listed)
 
 
 def _is_listed(path, config):
