@@ -3,7 +3,7 @@
 import re
 
 # Names that Arabic writes in Latin letters too.
-_NAMES = "PayPal Tillguard JSON JSONL XLSX Excel YAML QR OAuth TOKEN HTTPS English"
+_NAMES = "PayPal Tillguard JSON JSONL XLSX Excel YAML QR OAuth TOKEN HTTPS Tab English"
 _STORES = "WooCommerce Shopify Wix Magento OpenCart PrestaShop Salla Zid"
 _TOURS_WORDS = "Sample Buyer Tapers Candle club Monthly Courier Designer Hosting courier contractor software office"
 _ALLOWED = set(f"{_NAMES} {_STORES} {_TOURS_WORDS}".split())

@@ -13,6 +13,10 @@ window.show = async ({ html, presses }) => {
   for (const name of ["lang", "dir"]) document.documentElement[name] = next.documentElement[name];
   document.title = next.title;
   document.body = next.body;
+  // A bar that floats lies over whatever happens to be scrolled under it. Here each stays at the page's end.
+  document.body.style.position = "relative";
+  for (const bar of document.querySelectorAll(".tabs")) bar.style.position = "absolute";
+  for (const bar of document.querySelectorAll(".composer, .onward")) bar.style.position = "static";
   scrollTo(0, 0);
   if (presses) document.querySelector(presses).click();
   document.body.getBoundingClientRect();
@@ -31,18 +35,23 @@ function unseenPart() {
   return document;
 }
 
-// What is wrong with the page as it stands, as sentences, and its text.
-window.inspect = async (asksAxe) => {
-  const problems = [];
-  const say = (element) => element.outerHTML.replace(/\s+/g, " ").slice(0, 140);
-
-  if (asksAxe) {
-    const runOnly = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
-    const options = { runOnly, resultTypes: ["violations"], preload: false, selectors: false, iframes: false };
-    for (const { id, nodes } of (await axe.run(unseenPart(), options)).violations) {
-      problems.push(`axe ${id}: ${nodes[0].html.slice(0, 140)} ${nodes[0].failureSummary.slice(0, 240)}`);
+// Of a list's rows that differ only in their words, two are left.
+function abridge() {
+  const shapeOf = (row) => [row, ...row.querySelectorAll("*")].map((one) => [one.tagName, one.getAttribute("class"), one.getAttributeNames()]).join();
+  for (const list of document.querySelectorAll("main :is(ul, ol, select, tbody)")) {
+    const seen = new Map();
+    for (const row of [...list.children]) {
+      const shape = shapeOf(row);
+      seen.set(shape, (seen.get(shape) ?? 0) + 1);
+      if (seen.get(shape) > 2) row.remove();
     }
   }
+}
+
+// What is wrong with the page as it stands, as sentences, and its text.
+window.inspect = async (isThorough) => {
+  const problems = [];
+  const say = (element) => element.outerHTML.replace(/\s+/g, " ").slice(0, 140);
 
   const root = document.documentElement;
   if (root.scrollWidth > root.clientWidth) problems.push("scrolls sideways");
@@ -59,6 +68,13 @@ window.inspect = async (asksAxe) => {
   while (walker.nextNode()) if (!walker.currentNode.parentElement.closest(NOT_PROSE)) texts.push(walker.currentNode.data);
   for (const name of ["aria-label", "title", "alt", "placeholder", "label", "data-announce", "data-copied"]) {
     for (const element of document.querySelectorAll(`[${name}]:not([dir=ltr])`)) texts.push(element.getAttribute(name));
+  }
+
+  if (!isThorough) abridge();
+  const runOnly = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
+  const options = { runOnly, resultTypes: ["violations"], preload: false, selectors: false, iframes: false };
+  for (const { id, nodes } of (await axe.run(isThorough ? document : unseenPart(), options)).violations) {
+    problems.push(`axe ${id}: ${nodes[0].html.slice(0, 140)} ${nodes[0].failureSummary.slice(0, 240)}`);
   }
   // As one string, since Playwright is slow to bring a long list over.
   return JSON.stringify({ problems, texts: texts.filter((text) => /[a-z]/i.test(text)), language: root.lang });

@@ -32,22 +32,14 @@ class Screen:
         self.page.emulate_media(color_scheme=theme, reduced_motion="reduce")
         self.page.set_viewport_size({"width": width, "height": 740})
 
-    def problems(self, drawn, *, asks_axe=True):
+    def problems(self, drawn, *, is_thorough=False):
         shown = {"html": drawn.html, "presses": drawn.presses}
-        script = "async ([page, asksAxe]) => { await show(page); return inspect(asksAxe); }"
-        found = json.loads(self.page.evaluate(script, [shown, asks_axe]))
+        script = "async ([page, isThorough]) => { await show(page); return inspect(isThorough); }"
+        found = json.loads(self.page.evaluate(script, [shown, is_thorough]))
         problems, self._errors = {*found["problems"], *self._errors}, []
         if found["language"] != drawn.language:
             return problems | {"is in the other language"}
         return problems | english_in(*found["texts"]) if drawn.language == "ar" else problems
-
-    def photograph(self, path):
-        # Or the tabs would lie across the middle of a long page.
-        self.page.evaluate("""() => {
-          document.body.style.position = "relative";
-          for (const tabs of document.querySelectorAll(".tabs")) tabs.style.position = "absolute";
-        }""")
-        self.page.screenshot(path=path, full_page=True)
 
 
 @contextmanager

@@ -15,10 +15,10 @@ from tests.pages.conftest import look_ups_are_instant  # noqa: F401
 
 GALLERY = os.environ.get("GALLERY")
 PHONE, DESK = 360, 1280
-# An ordinary run shows axe each language, theme and width once, and only measures the rest.
-AXE_SEES = [("en", "light", DESK), ("ar", "dark", PHONE)]
-EVERY_LOOK = list(product(("en", "ar"), ("light", "dark"), (PHONE, DESK)))
-LOOKS = EVERY_LOOK if GALLERY else [*AXE_SEES, ("en", "light", PHONE)]
+LOOKS = list(product(("en", "ar"), ("light", "dark"), (PHONE, DESK)))
+# An ordinary run sees every page in these two looks. In the other six it sees the few with the most layout and colour.
+OF_EVERY_PAGE = [("en", "light", PHONE), ("ar", "dark", PHONE)]
+FEW = {"attention-owner", "overview-owner", "sign-in-stranger"}
 
 pytestmark = pytest.mark.skipif(not AXE.exists(), reason="axe-core is not here. Run `make axe`, which needs npm.")
 
@@ -35,6 +35,7 @@ def test_every_page_is_accessible_fits_a_phone_and_is_in_its_readers_language(
     for name in drawing.unvisited:
         problems["was not visited: add a stop to the tour"].append(name)
     assert mail.outbox
+    assert {drawn.name for drawn in drawing.pages} >= FEW
     for letter in mail.outbox:
         for problem in english_in(letter.subject, *letter.body.splitlines()):
             problems[problem].append("a mail")
@@ -44,11 +45,13 @@ def test_every_page_is_accessible_fits_a_phone_and_is_in_its_readers_language(
             language, theme, width = look
             looking.set(theme, width)
             for drawn in (one for one in drawing.pages if one.language == language):
+                if not (GALLERY or look in OF_EVERY_PAGE or drawn.name in FEW):
+                    continue
                 place = f"{language}-{theme}-{width}/{drawn.name}"
-                for problem in looking.problems(drawn, asks_axe=bool(GALLERY) or look in AXE_SEES):
+                for problem in looking.problems(drawn, is_thorough=bool(GALLERY)):
                     problems[problem].append(place)
                 if GALLERY:
-                    looking.photograph(f"{GALLERY}/{place}.png")
+                    looking.page.screenshot(path=f"{GALLERY}/{place}.png", full_page=True)
 
     assert not problems, "\n".join(f"{problem} ({len(at)}): {', '.join(at[:12])}" for problem, at in problems.items())
 

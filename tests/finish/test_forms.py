@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from merchants.models.agents import Team
+from merchants.roles import Role
 from tests.e2e.browser import chromium
 from tests.finish.browsing import become, session_of, tab
 from tests.pages.conftest import look_ups_are_instant  # noqa: F401
@@ -60,6 +61,7 @@ def test_text_outlives_a_lost_connection_and_an_expired_sign_in(live_server, can
         expect(page.locator("[name=name]")).to_be_empty()
 
         page.goto("/s/candles/connection/sandbox")
+        page.locator("main select").select_option(label="Shopify")
         page.locator("[name=client_id]").fill("an-id")
         page.locator("[type=password]").fill("a-secret")
         page.context.set_offline(True)
@@ -105,7 +107,7 @@ def test_the_form_for_a_demos_passcode_is_not_stopped_by_the_passcode(live_serve
 
 
 def test_a_refused_form_may_be_sent_again_and_one_persons_sending_is_not_anothers(candles):
-    owner, other = candles.owner.browser(), candles.hire("owner").browser()
+    owner, other = candles.owner.browser(), candles.hire(Role.OWNER).browser()
     form = {"name": "Office", "budget": "300", "currency": "USD", "period": next(iter(Team.Period)), "sending": "1"}
 
     statuses = [

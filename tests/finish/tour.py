@@ -132,7 +132,7 @@ class Tour:
         stale = {"shown": f"{waiting['id']}.{'0' * 64}.{'0' * 16}"}
         self._stop("manager", several, sends="several", typing=stale.copy)
         self._stop("owner", "pay-run", sends="upload", typing=wages)
-        self._stop("owner", "erasure?q=سلمى", f"erasure?record={sale}")
+        self._stop("owner", "erasure?q=سلمى", "erasure?q=nobody@example.com", f"erasure?record={sale}")
         self._stop("manager", "more", presses=".menu summary")
         self._stop("clerk", "chat", "requests", "manage", "people", "payments?q=لاشيء")
 
