@@ -36,7 +36,7 @@ def run_next(queue):
     if not waiting:
         return False
     ((number, payload),) = waiting
-    _sql("DELETE FROM {tasks} WHERE id = %s", number)
+    _sql('DELETE FROM "{tasks}" WHERE id = %s', number)
     task = SignedPackage.loads(payload)
     with as_role(ROLE_OF[queue]):
         import_string(task["func"])(*task["args"])
