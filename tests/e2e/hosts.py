@@ -30,7 +30,6 @@ class Host(Installation):
         return self.supervisors[-1].poll() is not None
 
     def is_up(self):
-        assert not self.has_ended(), f"{self.folder.name} gave up."
         if len(self.processes()) < PROCESSES_OF[self.role]:
             return False
         with suppress(httpx.TransportError):
@@ -87,7 +86,11 @@ class Hosts:
         return self
 
     def wait_until_up(self):
-        eventually(lambda: all(host.is_up() for host in self.all), within=300)
+        def given_up():
+            return [host.folder.name for host in self.all if host.has_ended()]
+
+        eventually(lambda: given_up() or all(host.is_up() for host in self.all), within=300)
+        assert not given_up(), f"{given_up()} gave up."
 
     def stop(self):
         for host in self.all:
