@@ -9,8 +9,7 @@ from django.utils.translation import gettext as _
 
 from approvals import states
 from approvals.catalogue.files import File, uploads_of
-from approvals.models import Action, Signoff
-from approvals.models.queue import Attachment
+from approvals.models import Action, Attachment, Signoff
 from approvals.selectors import seen_by
 from approvals.states import State
 from approvals.transitions import log

@@ -1,7 +1,7 @@
 """The categories that a request can have in this shop."""
 
 from approvals.catalogue.payouts.directory import Directory
-from approvals.models.purchases import Wallet
+from approvals.models import Wallet
 
 
 def listed_categories() -> frozenset[str]:

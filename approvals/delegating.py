@@ -16,8 +16,7 @@ from audit.chain import Personal
 from audit.format import timestamp
 from merchants.delegations import delegations, held_by, running
 from merchants.errors import Conflict, NotAllowed, NotFound, invalid_field
-from merchants.models import Member
-from merchants.models.delegations import Delegation
+from merchants.models import Delegation, Member
 from merchants.notifications import notify
 from merchants.proof import require_second_factor
 from merchants.roles import Permission, Role

@@ -15,7 +15,7 @@ from approvals.transitions import move
 from audit import chain
 from audit.chain import Actor, Personal
 from merchants.delegations import running
-from merchants.models.delegations import Delegation
+from merchants.models import Delegation
 from merchants.notifications import notify
 
 

@@ -9,8 +9,7 @@ from django.utils import timezone
 from approvals.access import active_policy
 from approvals.models import Action, Signoff
 from merchants.delegations import delegations, held_by
-from merchants.models import Member
-from merchants.models.delegations import Delegation
+from merchants.models import Delegation, Member
 from merchants.roles import Permission, Role
 from merchants.selectors import members_who_can
 

@@ -13,8 +13,7 @@ from approvals.models import Action, Dispatch, Movement, Signoff
 from approvals.states import State
 from audit import chain
 from audit.chain import Actor, Personal
-from merchants.models import Member
-from merchants.models.delegations import Delegation
+from merchants.models import Delegation, Member
 
 _MOVEMENT_STATES = {
     **dict.fromkeys((State.CHECKING, State.AWAITING_CONFIRMATION, State.PENDING_APPROVAL), Movement.State.PROPOSED),

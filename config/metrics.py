@@ -19,8 +19,7 @@ from approvals.models import Action
 from approvals.states import State
 from config.health import stopped_queues
 from merchants.jobs.scheduling import Queue
-from merchants.models import Job
-from merchants.models.tallies import Tally
+from merchants.models import Job, Tally
 from merchants.tallies import PAYPAL_ERRORS
 
 

@@ -8,8 +8,7 @@ from django.utils.translation import gettext as _
 from audit.chain import Actor, Personal
 from merchants.agents import AGENTS_DOMAIN
 from merchants.errors import Conflict, invalid_field
-from merchants.models import User
-from merchants.models.invitations import PasswordReset
+from merchants.models import PasswordReset, User
 from merchants.sign_ins import record_everywhere
 
 NO_ADDRESS_DOMAIN = "no-address.invalid"

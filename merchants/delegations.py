@@ -3,8 +3,7 @@
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from merchants.models import Member
-from merchants.models.delegations import Delegation
+from merchants.models import Delegation, Member
 
 
 def delegations() -> QuerySet[Delegation]:

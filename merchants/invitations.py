@@ -17,8 +17,7 @@ from merchants import accounts, phrases
 from merchants.errors import Busy, Conflict, NotAllowed, NotFound, invalid_field
 from merchants.jobs.scheduling import JobType, Lane, Queue, schedule
 from merchants.links import hash_of, mail_link, new_link
-from merchants.models import Member, Shop, User
-from merchants.models.invitations import Invitation
+from merchants.models import Invitation, Member, Shop, User
 from merchants.notifications import notify
 from merchants.roles import Permission, Role
 from merchants.selectors import owners, people

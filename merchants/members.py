@@ -15,8 +15,7 @@ from merchants import invitations, phrases
 from merchants.agents import agents, pause_agent
 from merchants.delegations import running
 from merchants.errors import Conflict, NotFound, invalid_field
-from merchants.models import Member, Shop, Token
-from merchants.models.invitations import PasswordReset
+from merchants.models import Member, PasswordReset, Shop, Token
 from merchants.money import Money
 from merchants.notifications import notify
 from merchants.proof import has_second_factor, large_amount

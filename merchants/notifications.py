@@ -8,8 +8,7 @@ from django.utils import timezone
 
 from audit import chain
 from merchants.jobs.scheduling import JobType, Lane, Queue, schedule
-from merchants.models import Member, Notification
-from merchants.models.notifications import Destination, Post
+from merchants.models import Destination, Member, Notification, Post
 from merchants.wording import Message, Phrase
 
 MAIL_NEWS = JobType("approvals.alerts.letters.mail_news", Queue.EXECUTOR, in_background=True, lane=Lane.MAIL)

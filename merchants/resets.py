@@ -16,8 +16,7 @@ from merchants.accounts import person_at
 from merchants.errors import NotAllowed, NotFound
 from merchants.jobs.scheduling import JobType, Lane, Queue, schedule
 from merchants.links import hash_of, mail_link, new_link
-from merchants.models import Member, Shop, Token, User
-from merchants.models.invitations import PasswordReset
+from merchants.models import Member, PasswordReset, Shop, Token, User
 from merchants.notifications import notify
 from merchants.roles import Permission, Role
 from merchants.selectors import memberships, owners, people

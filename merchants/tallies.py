@@ -4,7 +4,7 @@ import time
 
 from django.db import connection
 
-from merchants.models.tallies import Tally
+from merchants.models import Tally
 
 PAYPAL_ERRORS = "paypal_error:"
 _FOR_EVER = 1e10

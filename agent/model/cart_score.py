@@ -9,8 +9,7 @@ from agent.llm.errors import Filtered, Garbled
 from agent.model.asking import Unavailable, write
 from approvals import jobs
 from approvals.catalogue.purchases import instruction_of
-from approvals.models import Action
-from approvals.models.purchases import CartScore
+from approvals.models import Action, CartScore
 from approvals.states import State
 from audit import chain
 from audit.chain import system

@@ -19,8 +19,7 @@ from approvals.catalogue import WRITE_TOOLS
 from approvals.catalogue.arguments import WriteArguments
 from approvals.catalogue.files import File
 from approvals.decisions.proposing import Origin, propose
-from approvals.models import Action, Channel, Provenance
-from approvals.models.queue import Attachment
+from approvals.models import Action, Attachment, Channel, Provenance
 from approvals.states import OPEN, State
 from audit import chain
 from merchants.errors import Refused

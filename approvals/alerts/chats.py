@@ -12,8 +12,7 @@ from audit import chain
 from audit.chain import Personal
 from merchants.chat_addresses import allowed_services, read_address
 from merchants.errors import Conflict, NotFound, invalid_field
-from merchants.models import Member
-from merchants.models.notifications import Destination
+from merchants.models import Destination, Member
 from merchants.notifications import post_to
 from merchants.roles import Permission
 from merchants.services import current, logging_refusals

@@ -17,8 +17,7 @@ from approvals.alerts.letters import GIVE_UP_AFTER, asked_by
 from approvals.alerts.news import action_at
 from audit import chain
 from merchants.chat_addresses import allowed_services, read_address
-from merchants.models import Shop
-from merchants.models.notifications import Destination, Post
+from merchants.models import Destination, Post, Shop
 from merchants.notifications import notify
 from merchants.selectors import owners
 from merchants.text import isolate, without_marks

@@ -21,7 +21,7 @@ from approvals.freezing import freeze, lift_freeze
 from approvals.selectors import actions
 from merchants.delegations import running
 from merchants.errors import invalid_field
-from merchants.models.delegations import Delegation
+from merchants.models import Delegation
 from merchants.rest import Error, ShopAPIView, answer
 from merchants.roles import Permission
 from merchants.schemas import Strict

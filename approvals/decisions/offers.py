@@ -10,8 +10,7 @@ from approvals.decisions import rights
 from approvals.decisions.approving import Given, record_approval, require_proof
 from approvals.decisions.circumstances import circumstances_of
 from approvals.decisions.successors import follow, may_be_followed, sole_amount, with_value
-from approvals.models import Action, Signoff
-from approvals.models.queue import Offer
+from approvals.models import Action, Offer, Signoff
 from approvals.people import askers_of, voice_of
 from approvals.selectors import fresh
 from approvals.states import State

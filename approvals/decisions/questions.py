@@ -6,8 +6,7 @@ from django.utils.translation import gettext as _
 from approvals import queue_phrases
 from approvals.announcements import tell
 from approvals.decisions.approving import Given
-from approvals.models import Action
-from approvals.models.queue import Question
+from approvals.models import Action, Question
 from approvals.people import voice_of
 from approvals.transitions import amend, log, said_about
 from merchants.errors import Conflict, invalid_field

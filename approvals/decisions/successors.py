@@ -11,8 +11,7 @@ from approvals.catalogue import declared, is_readable
 from approvals.catalogue.terms import Term, flatten
 from approvals.decisions import rights
 from approvals.decisions.proposing import Origin, propose
-from approvals.models import Action, Channel, Provenance, Signoff
-from approvals.models.queue import Succession
+from approvals.models import Action, Channel, Provenance, Signoff, Succession
 from approvals.terms import hash_terms
 from merchants.errors import Conflict
 from merchants.models import Member

@@ -7,8 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from approvals.states import State
-from merchants.models import Member
-from merchants.models.delegations import Delegation
+from merchants.models import Delegation, Member
 from merchants.money import Money
 from merchants.tenancy import ShopOwned
 from merchants.wording import Message

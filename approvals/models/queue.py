@@ -5,8 +5,7 @@ from django.utils import timezone
 
 from approvals.models.actions import Action
 from approvals.models.uploads import Upload
-from merchants.models import Member
-from merchants.models.delegations import Delegation
+from merchants.models import Delegation, Member
 from merchants.money import Money
 from merchants.tenancy import ShopOwned
 

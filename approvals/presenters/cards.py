@@ -16,8 +16,7 @@ from approvals.areas.base import Panel
 from approvals.attaching import with_attachments
 from approvals.catalogue import is_readable, sentence_of
 from approvals.decisions.operations import available, is_self_approval
-from approvals.models import Action, Signoff
-from approvals.models.queue import Offer, Question
+from approvals.models import Action, Offer, Question, Signoff
 from approvals.people import approvers_lacking, read_bench
 from approvals.presenters.buttons import APPROVE_OWN, BUTTONS, Button
 from approvals.presenters.exchanges import Exchange, Signature, exchange_of, signatures_of

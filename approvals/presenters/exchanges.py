@@ -11,11 +11,9 @@ from django_stubs_ext import StrOrPromise
 from approvals.attaching import takes_files
 from approvals.decisions.offers import open_offer
 from approvals.decisions.successors import successor_of
-from approvals.models import Action, Signoff
-from approvals.models.queue import Attachment
+from approvals.models import Action, Attachment, Signoff
 from approvals.states import State
-from merchants.models import Member
-from merchants.models.delegations import Delegation
+from merchants.models import Delegation, Member
 from merchants.money import Money
 from merchants.roles import Permission
 

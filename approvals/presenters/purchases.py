@@ -13,8 +13,7 @@ from approvals.catalogue.purchases import PurchaseArguments
 from approvals.catalogue.purchases.firewall import INJECTION, INTENT, SCORE
 from approvals.catalogue.wallet_links import WALLET_LINKS
 from approvals.decisions.mandates import RISKY_KINDS
-from approvals.models import Action, Movement, Reason
-from approvals.models.purchases import CartScore, Task, Wallet
+from approvals.models import Action, CartScore, Movement, Reason, Task, Wallet
 from approvals.presenters.payouts import Standing, standing_of
 from approvals.purchases.ways_back import WayBack, ways_back
 from approvals.states import State

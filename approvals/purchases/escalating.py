@@ -12,8 +12,7 @@ from approvals.catalogue.wallet_links import link_of, order_of_link
 from approvals.decisions.deciding import GUARD
 from approvals.decisions.operations import available, perform
 from approvals.decisions.proposing import Origin, propose
-from approvals.models import Action, Channel
-from approvals.models.purchases import Wallet
+from approvals.models import Action, Channel, Wallet
 from approvals.people import counts_as_approver, standing_approvers
 from approvals.selectors import fresh
 from approvals.states import State

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from approvals.catalogue.purchases.tasks import fulfilments
-from approvals.models.purchases import Task
+from approvals.models import Task
 from audit import chain
 from audit.chain import Personal
 from merchants.errors import Conflict, invalid_field

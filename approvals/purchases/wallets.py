@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from approvals.catalogue.purchases.news import NOT_AGREED
-from approvals.models.purchases import Wallet
+from approvals.models import Wallet
 from audit import chain
 from audit.chain import Actor, Personal, system
 from merchants.errors import Conflict

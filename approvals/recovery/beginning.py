@@ -10,8 +10,7 @@ from approvals.decisions.deciding import expiry
 from approvals.departures import cut_short, withdraw_what_no_longer_stands
 from approvals.execution.settling import hold
 from approvals.freezing import set_frozen
-from approvals.models import Action, Dispatch
-from approvals.models.recovery import Holdover, Restore
+from approvals.models import Action, Dispatch, Holdover, Restore
 from approvals.recovery import phrases
 from approvals.recovery.gaps import open_restore
 from approvals.selectors import every_action
@@ -23,8 +22,7 @@ from audit.restores import record_restore
 from merchants.agents import pause_agent
 from merchants.delegations import running
 from merchants.jobs.scheduling import schedule
-from merchants.models import Agent, Shop, Token
-from merchants.models.invitations import Invitation
+from merchants.models import Agent, Invitation, Shop, Token
 from merchants.notifications import notify
 from merchants.selectors import owners
 from merchants.tokens import set_powers

@@ -9,9 +9,7 @@ from approvals.balances import balances_of
 from approvals.catalogue.payments import refund_facts
 from approvals.catalogue.payouts.directory import Directory
 from approvals.catalogue.payouts.reviewing import payee_digest
-from approvals.models import Movement
-from approvals.models.purchases import Wallet
-from approvals.models.recovery import Restore
+from approvals.models import Movement, Restore, Wallet
 from approvals.recovery.outflows import Outflow, outflows
 from merchants.models import Agent, Member
 from merchants.roles import Role

@@ -5,8 +5,7 @@ from datetime import datetime, timedelta
 from django.db.models import Q
 from django.utils import timezone
 
-from approvals.models import Action
-from approvals.models.recovery import Holdover, Restore
+from approvals.models import Action, Holdover, Restore
 from paypal_gateway import books
 from paypal_gateway.models import Connection, Environment
 

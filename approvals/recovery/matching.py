@@ -7,8 +7,7 @@ from datetime import datetime, timedelta
 from approvals.catalogue import declared, moves_money_out
 from approvals.catalogue.base import Assessment, Check, Line
 from approvals.catalogue.payouts.directory import Directory
-from approvals.models import Action
-from approvals.models.recovery import Restore
+from approvals.models import Action, Restore
 from approvals.recovery import phrases
 from approvals.recovery.gaps import in_doubt_since, is_covered
 from approvals.recovery.outflows import Outflow, outflows

@@ -11,9 +11,7 @@ from datetime import datetime
 from django.db.models import QuerySet
 
 from approvals.balances import movements_behind
-from approvals.models import Movement
-from approvals.models.purchases import Wallet
-from approvals.models.recovery import Holdover, Restore
+from approvals.models import Holdover, Movement, Restore, Wallet
 from approvals.recovery.gaps import during
 from merchants.money import Money
 from merchants.text import mailbox

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from approvals.freezing import set_frozen
-from approvals.models.recovery import Restore
+from approvals.models import Restore
 from approvals.recovery.gaps import complete_at, during, is_covered, open_restore
 from approvals.recovery.outflows import Outflow, outflows
 from audit import chain

@@ -17,7 +17,7 @@ from approvals.alerts.phrases import TEST
 from merchants.chat_addresses import LONGEST, allowed_services
 from merchants.errors import Refused
 from merchants.forms import PageForm
-from merchants.models.notifications import Destination, Post
+from merchants.models import Destination, Post
 from merchants.pages import ShopRequest, fragments, shop_page, unchanged, version_of
 from merchants.roles import Permission
 

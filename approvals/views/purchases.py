@@ -12,8 +12,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from approvals.catalogue.arguments import Arguments
 from approvals.catalogue.payees.arguments import Category, Code
-from approvals.models import Channel
-from approvals.models.purchases import Task, Wallet
+from approvals.models import Channel, Task, Wallet
 from approvals.purchases import tasks, undoing, wallets
 from approvals.selectors import seen_by
 from merchants.agents import agents

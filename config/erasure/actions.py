@@ -9,10 +9,7 @@ from approvals.catalogue import WRITE_TOOLS, declared, is_readable
 from approvals.catalogue.base import LocalTool
 from approvals.catalogue.terms import Kind, kind_of
 from approvals.erased import alias_of, erased_key
-from approvals.models import Action, Dispatch, Movement, Signoff
-from approvals.models.actions import new_digest_key
-from approvals.models.purchases import Task
-from approvals.models.queue import Attachment, Offer, Question
+from approvals.models import Action, Attachment, Dispatch, Movement, Offer, Question, Signoff, Task, new_digest_key
 from audit.chain import Personal
 from config.erasure.mentions import texts_in
 from config.erasure.plans import Part, Plan

@@ -3,8 +3,7 @@
 from pathlib import PurePath
 
 from agent.models import Turn
-from approvals.models import Action, Upload
-from approvals.models.queue import Attachment
+from approvals.models import Action, Attachment, Upload
 from config.erasure.plans import Part, Plan
 
 

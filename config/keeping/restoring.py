@@ -17,8 +17,7 @@ from config.keeping.archives import DATABASE, SIMULATOR, Manifest, too_new
 from config.keeping.databases import UNFINISHED, database, require_stopped
 from config.keeping.files import CannotKeep, put_in_place, write_key
 from config.keeping.leftovers import clear_the_queue, sign_everyone_out
-from merchants.models import Shop
-from merchants.models.invitations import PasswordReset
+from merchants.models import PasswordReset, Shop
 from merchants.tenancy import in_shop
 
 _ENGINES = {"sqlite": "SQLite. Unset DATABASE_URL", "postgresql": "PostgreSQL. Set DATABASE_URL"}

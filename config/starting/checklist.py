@@ -11,8 +11,7 @@ from approvals.states import State
 from audit import chain
 from audit.selectors import entries
 from config.models import Checklist
-from merchants.models import Member
-from merchants.models.invitations import Invitation
+from merchants.models import Invitation, Member
 from merchants.roles import Permission
 from merchants.selectors import people
 from paypal_gateway.connections import current_connection

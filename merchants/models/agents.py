@@ -2,7 +2,6 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from merchants.models import tallies  # noqa: F401
 from merchants.models.people import Member
 from merchants.money import Money
 from merchants.tenancy import ShopOwned

@@ -17,8 +17,7 @@ from django.views.decorators.http import require_http_methods
 from merchants import invitations, resets
 from merchants.account_forms import AddressForm, NewAccountForm, PasswordForm
 from merchants.errors import Refused
-from merchants.models import User
-from merchants.models.invitations import Invitation
+from merchants.models import Invitation, User
 from merchants.sign_ins import sign_in
 
 _read_or_post = require_http_methods(["GET", "HEAD", "POST"])

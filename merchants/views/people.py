@@ -15,8 +15,7 @@ from approvals import staffing
 from approvals.access import active_policy
 from merchants import invitations, members, resets, second_factor, selectors
 from merchants.errors import Refused
-from merchants.models import Member
-from merchants.models.invitations import Invitation
+from merchants.models import Invitation, Member
 from merchants.pages import ShopRequest, new_form_key, require_first_sending, shop_page
 from merchants.people_forms import WHAT_ROLES_DO, InvitationForm, RoleForm, SafeguardsForm
 from merchants.roles import Permission

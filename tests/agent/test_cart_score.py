@@ -7,7 +7,7 @@ import pytest
 from agent.model.cart_score import score_cart
 from agent.model.preferences import set_mode
 from agent.models import Mode
-from approvals.models.purchases import CartScore
+from approvals.models import CartScore
 from tests.cast import codes
 from tests.scripted_model import fails, says
 from tests.workers import work

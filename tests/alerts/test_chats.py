@@ -2,8 +2,7 @@ import pytest
 
 from approvals.alerts.posting import harmless
 from merchants.chat_addresses import check_the_hosts_list, read_address, service_of
-from merchants.models import Shop, User
-from merchants.models.notifications import Destination
+from merchants.models import Destination, Shop, User
 from tests.pages.visitor import Visitor
 from tests.workers import work
 

@@ -5,8 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from approvals.staffing import change_role, remove
-from merchants.models import Shop
-from merchants.models.delegations import Delegation
+from merchants.models import Delegation, Shop
 from merchants.roles import Role
 from tests.pages.visitor import Visitor, operations
 from tests.setup.owners import give_a_second_factor

@@ -18,7 +18,7 @@ from config.cli import main
 from config.keeping import rotating
 from config.keeping.files import CannotKeep
 from config.keeping.readiness import require_ready
-from merchants.models.notifications import Destination
+from merchants.models import Destination
 from paypal_gateway.connections import seal
 from paypal_gateway.models import Connection, Trial
 from tests.back_office.payouts import ANYTHING_GOES, COURIER, DESIGNER, item, pay, with_payees

@@ -10,8 +10,7 @@ from django.db import connection
 from django.utils import timezone
 
 from approvals.attaching import attach
-from approvals.models import Action, Movement
-from approvals.models.purchases import Task
+from approvals.models import Action, Movement, Task
 from audit.verifier import verify_export
 from paypal_gateway.models import Dispute, HeldDelivery, Invoice, Order, Payment, Payout, Shipment, Subscription
 from tests.back_office.billing import done, read, usd

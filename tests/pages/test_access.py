@@ -16,11 +16,8 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver
 from django.utils import timezone
 
-from approvals.models.purchases import Task, Wallet
-from merchants.models import Team, Token, User
-from merchants.models.delegations import Delegation
-from merchants.models.invitations import Invitation
-from merchants.models.notifications import Destination
+from approvals.models import Task, Wallet
+from merchants.models import Delegation, Destination, Invitation, Team, Token, User
 from merchants.roles import Role
 from merchants.tokens import create_token
 from policy.mandates import Mandate

@@ -11,7 +11,7 @@ from approvals.catalogue import READ_TOOLS
 from approvals.delegating import delegate
 from approvals.purchases.tasks import issue_task
 from merchants.invitations import invite
-from merchants.models.notifications import Destination
+from merchants.models import Destination
 from merchants.roles import Role
 from merchants.tokens import create_token
 from policy.mandates import Mandate

@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 
 from approvals.catalogue.purchases import firewall
-from approvals.models.purchases import CartScore
+from approvals.models import CartScore
 from audit.chain import holds_a_lock
 from merchants.jobs.scheduling import Queue
 from tests.cast import codes

@@ -18,7 +18,7 @@ from approvals.catalogue.arguments import (
     require_summable,
 )
 from approvals.catalogue.payouts.arguments import LONGEST_ADDRESS
-from approvals.models.purchases import Task
+from approvals.models import Task
 from audit.chain import Personal
 from merchants.money import Money
 from merchants.schemas import FieldProblem

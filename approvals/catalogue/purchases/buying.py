@@ -16,8 +16,7 @@ from approvals.catalogue.purchases.arguments import PurchaseArguments
 from approvals.catalogue.purchases.firewall import first_injection, injection_check, intent_checks
 from approvals.catalogue.purchases.tasks import task_checks
 from approvals.catalogue.references import makers_of
-from approvals.models import Action
-from approvals.models.purchases import CartScore
+from approvals.models import Action, CartScore
 from approvals.states import State
 from merchants.jobs.scheduling import JobType, schedule
 from merchants.roles import Permission

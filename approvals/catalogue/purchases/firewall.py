@@ -8,8 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from approvals.catalogue.base import Check
 from approvals.catalogue.purchases.arguments import PurchaseArguments
 from approvals.catalogue.purchases.tasks import instruction_of
-from approvals.models import Action
-from approvals.models.purchases import CartScore
+from approvals.models import Action, CartScore
 from merchants.wording import Message, phrase
 from policy.language import Decision
 from policy.signals.cart import CartItem, Mismatch, mismatches

@@ -18,8 +18,7 @@ from approvals.catalogue.payouts.history import DAY
 from approvals.catalogue.payouts.spelling import invoice_key, is_same_invoice
 from approvals.catalogue.purchases.arguments import PurchaseArguments
 from approvals.catalogue.wallet_links import order_of_link
-from approvals.models import Action, Movement
-from approvals.models.purchases import Wallet
+from approvals.models import Action, Movement, Wallet
 from approvals.states import State
 from merchants.money import Money
 from merchants.roles import Permission

@@ -9,8 +9,7 @@ from approvals import states
 from approvals.catalogue.base import Check
 from approvals.catalogue.purchases.from_suppliers import TAKEN_BACK
 from approvals.catalogue.purchases.from_wallets import REFUNDED
-from approvals.models import Action
-from approvals.models.purchases import Task
+from approvals.models import Action, Task
 from approvals.states import State
 from merchants.wording import phrase
 from policy.vocabulary import PURCHASE
