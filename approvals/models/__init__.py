@@ -1,4 +1,14 @@
-from approvals.models.actions import Action, Channel, Dispatch, Movement, Provenance, Reason, Ruling, Signoff
+from approvals.models.actions import (
+    Action,
+    Channel,
+    Dispatch,
+    Movement,
+    Provenance,
+    Reason,
+    Ruling,
+    Signoff,
+    new_digest_key,
+)
 from approvals.models.purchases import CartScore, Task, Wallet
 from approvals.models.queue import Attachment, Offer, Question, Succession
 from approvals.models.recovery import Holdover, Restore
@@ -23,4 +33,5 @@ __all__ = [
     "Task",
     "Upload",
     "Wallet",
+    "new_digest_key",
 ]
