@@ -6,6 +6,7 @@ import tempfile
 from contextlib import contextmanager
 
 import django
+from django.conf import settings
 
 from config import keys
 from tests.e2e.installation import Api, Installation, eventually
@@ -27,6 +28,7 @@ def stage():
             "DJANGO_SETTINGS_MODULE": "tests.settings",
         }
         django.setup()
+        settings.SENDS_MAIL = False  # As in the roles, which have no mail server.
         from tests.settings import ALL_KEYS
 
         product.environment |= {keys.variable(name): key.hex() for name, key in ALL_KEYS.items()}

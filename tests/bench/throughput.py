@@ -2,6 +2,10 @@
 
 from datetime import datetime
 
+from django.conf import settings
+from django.db.models import Max
+from django_scopes import scopes_disabled
+
 from tests.bench.rows import Row
 from tests.bench.stage import open_shops, stage, wait_for_the_executor
 
@@ -12,10 +16,6 @@ SECONDS_TO_ANSWER = 0.3
 
 def measure():
     with stage() as product:
-        from django.conf import settings
-        from django.db.models import Max
-        from django_scopes import scopes_disabled
-
         from approvals.models import Action
 
         shops = open_shops(product, SHOPS, sales=REFUNDS_EACH)
