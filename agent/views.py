@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 from django_htmx.http import replace_url
 
 from agent.forms import MessageForm, ModeForm
@@ -27,7 +27,7 @@ from approvals.presenters.cards import cards_of
 from approvals.selectors import actions
 from config.sample.shops import featured_capture_id
 from merchants.errors import Refused
-from merchants.pages import ShopRequest, fragments, shop_page, unchanged
+from merchants.pages import ShopRequest, fragments, posted, read_or_post, shop_page, unchanged
 from merchants.roles import Permission
 
 PAGE_SIZE = 30
@@ -36,7 +36,7 @@ STORY = _("Refund $120 of capture {capture_id}, the jars arrived broken")
 EXAMPLES = (_("Refund $20 to Layla"), _("Show the latest payments"), _("Make a checkout for $45 for a gift box"))
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @shop_page(Permission.ASK)
 def chat(request: ShopRequest, conversation_id: UUID | None = None, *, anew: bool = False) -> HttpResponse:
     if conversation_id:
@@ -67,10 +67,10 @@ def turn(request: ShopRequest, turn_id: UUID) -> HttpResponse:
     return fragments(request, "agent/reply.html", {"exchange": exchange})
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @shop_page()
 def planner(request: ShopRequest) -> HttpResponse:
-    form = ModeForm(request.POST if request.method == "POST" else None, initial={"mode": chosen_mode()})
+    form = ModeForm(posted(request), initial={"mode": chosen_mode()})
     if form.is_valid():
         set_mode(member=request.member, mode=Mode(form.cleaned_data["mode"]))
         messages.success(request, _("Saved. It holds from the next message on."))

@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from approvals import queue_phrases
+from approvals import phrases
 from approvals.alerts.waiting import call_approvers
 from approvals.departures import cut_short, withdraw_what_no_longer_stands
 from approvals.selectors import actions
@@ -62,8 +62,8 @@ def delegate(*, member: Member, to: str, until: datetime) -> Delegation:
         }
         chain.record(member.shop_id, "delegation.started", actor=member.actor, data=data)
         path, others = reverse("delegation", args=[member.shop_id]), [one for one in owners() if one != member]
-        notify(members=[chosen], message=queue_phrases.DELEGATED(until=until), path=path)
-        notify(members=others, message=queue_phrases.DELEGATED_IN_THE_SHOP(until=until), path=path)
+        notify(members=[chosen], message=phrases.DELEGATED(until=until), path=path)
+        notify(members=others, message=phrases.DELEGATED_IN_THE_SHOP(until=until), path=path)
         for action in actions().filter(state=State.PENDING_APPROVAL):
             call_approvers(action)
     return delegation

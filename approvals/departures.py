@@ -3,7 +3,7 @@
 from django.urls import reverse
 from django.utils import timezone
 
-from approvals import phrases, queue_phrases, states
+from approvals import phrases, states
 from approvals.alerts.waiting import call_approvers
 from approvals.catalogue import WRITE_TOOLS
 from approvals.decisions.deciding import expiry
@@ -51,9 +51,7 @@ def cut_short(delegation: Delegation, *, actor: Actor) -> None:
     names = {"delegator": Personal(delegation.delegator.name), "delegate": Personal(delegation.delegate.name)}
     chain.record(delegation.shop_id, "delegation.ended", actor=actor, data={"delegation": delegation.pk} | names)
     others = [one for one in (delegation.delegator, delegation.delegate) if one.actor != actor]
-    notify(
-        members=others, message=queue_phrases.DELEGATION_ENDED(), path=reverse("delegation", args=[delegation.shop_id])
-    )
+    notify(members=others, message=phrases.DELEGATION_ENDED(), path=reverse("delegation", args=[delegation.shop_id]))
 
 
 def _withdraw_lapsed_approvals(action: Action) -> None:

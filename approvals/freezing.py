@@ -4,7 +4,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from approvals import phrases, queue_phrases
+from approvals import phrases
 from approvals.catalogue import is_readable, moves_money_out
 from approvals.decisions.deciding import expiry
 from approvals.execution.settling import hold
@@ -37,7 +37,7 @@ def set_frozen(*, shop_id: str, frozen: bool, actor: Actor, reason: str = "") ->
         if has_changed:
             data = {"reason": Personal(reason.strip())} if reason.strip() else {}
             chain.record(shop_id, "shop.frozen" if frozen else "shop.unfrozen", actor=actor, data=data)
-            news = queue_phrases.SHOP_FROZEN if frozen else queue_phrases.FREEZE_LIFTED
+            news = phrases.SHOP_FROZEN if frozen else phrases.FREEZE_LIFTED
             notify(members=people(), message=news(), path=reverse("freeze", args=[shop_id]))
         # On lifting too: a send that PayPal turned away during the freeze is back in the queue.
         if frozen or has_changed:
@@ -59,7 +59,7 @@ def _stop_what_is_under_way(actor: Actor) -> None:
         if not (is_readable(action) and moves_money_out(action)):
             continue
         if action.state == State.QUEUED:
-            notice = {"code": "frozen", "message": queue_phrases.HELD_BY_A_FREEZE()}
+            notice = {"code": "frozen", "message": phrases.HELD_BY_A_FREEZE()}
             expires_at = expiry(action.policy_version, now=timezone.now())
             move(action, State.AWAITING_RELEASE, actor=actor, notice=notice, expires_at=expires_at)
         elif not action.waits_for_a_person:

@@ -10,11 +10,11 @@ from approvals.daily.nudging import download_checkpoint
 from audit.downloads import jsonl_download, table_download
 from audit.exports import TableFormat
 from audit.periods import BadPeriod, read_period
+from audit.sheets import XLSX
 from merchants.errors import Invalid
 from merchants.rest import Error, ShopAPIView
 from merchants.roles import Permission
 
-_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _PERIOD = [
     OpenApiParameter("from", OpenApiTypes.DATE, description="The first day, in the shop's time zone."),
     OpenApiParameter("to", OpenApiTypes.DATE, description="The last day."),
@@ -50,7 +50,7 @@ class ExportCsv(_ExportTable):
 
 
 @extend_schema_view(
-    get=extend_schema(parameters=_PERIOD, responses={(200, _XLSX): OpenApiTypes.BINARY, "default": Error})
+    get=extend_schema(parameters=_PERIOD, responses={(200, XLSX): OpenApiTypes.BINARY, "default": Error})
 )
 class ExportXlsx(_ExportTable):
     file_format = "xlsx"

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from django.db.models import QuerySet
 
 from audit.format import keyed_digest, sha256
-from audit.models import Entry, Head
+from audit.models import Entry
 from audit.verifier import Unsound, Walk
 
 _BATCH = 1000
@@ -64,14 +64,6 @@ def readable(entry: Entry) -> ReadableEntry:
         data=fields["data"],
         hash=sha256(entry.line.encode()),
     )
-
-
-def verify_chain(shop_id: str) -> Walk:
-    """Hash the whole stored chain again, which is too slow for a request. Raises Unsound at the first bad entry."""
-    head, walk = Head.objects.get(shop_id=shop_id), Walk(shop=shop_id)
-    walk_on(walk, shop_id=shop_id, to=head.size)
-    walk.end_at(size=head.size, head=head.hash)
-    return walk
 
 
 def walk_on(walk: Walk, *, shop_id: str, to: int) -> None:

@@ -14,12 +14,13 @@ from django.utils.http import content_disposition_header
 from audit.columns import Column, Kind, Row, wall_clock
 from audit.workbook import stream_xlsx
 
-__all__ = ["Column", "Kind", "Row", "attachment", "stream_csv", "stream_xlsx"]
+__all__ = ["XLSX", "Column", "Kind", "Row", "attachment", "stream_csv", "stream_xlsx"]
 
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _MEDIA_TYPES = {
     "csv": "text/csv; charset=utf-8",
     "jsonl": "application/jsonl; charset=utf-8",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "xlsx": XLSX,
 }
 _BYTE_ORDER_MARK = "\ufeff"  # Without it Excel reads UTF-8 as the local code page.
 _ROWS_A_CHUNK = 200

@@ -8,7 +8,7 @@ from django.http import HttpResponse, JsonResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.http import require_GET, require_http_methods, require_safe
+from django.views.decorators.http import require_GET, require_safe
 
 from approvals.catalogue import sentence_of
 from approvals.daily.nudging import download_checkpoint
@@ -24,7 +24,7 @@ from audit.search import Found, find
 from audit.selectors import entries
 from merchants.errors import Invalid
 from merchants.log_verification import verify_log
-from merchants.pages import ShopRequest, fragments, shop_page
+from merchants.pages import ShopRequest, fragments, read_or_post, shop_page
 from merchants.roles import Permission
 
 PAGE_SIZE = 40
@@ -38,7 +38,7 @@ _FAULTS = {
 }
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @shop_page()
 def log(request: ShopRequest) -> HttpResponse:
     """A POST is the Verify button, and htmx asks how far a long verification has come."""

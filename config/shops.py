@@ -1,7 +1,6 @@
 """Opening a shop and describing it, which take something from several apps."""
 
 from datetime import timedelta
-from zoneinfo import available_timezones
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
@@ -18,6 +17,7 @@ from merchants.roles import Permission, Role
 from merchants.selectors import memberships
 from merchants.services import add_member, create_shop
 from merchants.tenancy import in_shop
+from merchants.zones import known_zones
 from policy.services import change_time_zone, start_with_standard_policy
 
 # Each shop costs the host a share of the workers for good.
@@ -38,7 +38,7 @@ def open_shop(*, slug: str, name: str, language: str, time_zone: str, actor: Act
 @transaction.atomic
 def open_own_shop(*, user: User, name: str, language: str, guessed_zone: str) -> Member:
     """With its owner and its checklist."""
-    time_zone = guessed_zone if guessed_zone in available_timezones() - {"localtime"} else "UTC"
+    time_zone = guessed_zone if guessed_zone in known_zones() else "UTC"
     try:
         shop = open_shop(slug=free_slug(name), name=name, language=language, time_zone=time_zone, actor=_SIGN_UP)
     except (IntegrityError, ValidationError):

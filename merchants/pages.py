@@ -7,11 +7,12 @@ from typing import Any, Concatenate, ParamSpec, cast
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.cache import cache
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import render
 from django.utils import translation
 from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRefresh
 from django_htmx.middleware import HtmxDetails
 
@@ -26,6 +27,8 @@ from merchants.tenancy import in_shop
 
 P = ParamSpec("P")
 _FORM_KEYS_LAST_SECONDS = 7 * 24 * 3600
+
+read_or_post = require_http_methods(["GET", "HEAD", "POST"])
 
 
 class ShopRequest(HttpRequest):
@@ -91,6 +94,11 @@ def own_page(view: Callable[[HttpRequest, User], HttpResponse]) -> Callable[[Htt
         return response
 
     return page
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    """What a form is bound to. A POST with no fields still binds it."""
+    return request.POST if request.method == "POST" else None
 
 
 def new_form_key() -> str:

@@ -55,11 +55,22 @@ def render(message: Message) -> str:
 def show_time(moment: datetime) -> str:
     zone = timezone.get_current_timezone()
     this_year = moment.astimezone(zone).year == timezone.localdate().year
-    return format_datetime(moment, "EEE d MMM HH:mm" if this_year else "d MMM y HH:mm", tzinfo=zone, locale=_locale())
+    return format_datetime(
+        moment, "EEE d MMM HH:mm" if this_year else "d MMM y HH:mm", tzinfo=zone, locale=readers_locale()
+    )
 
 
 def show_day(day: date) -> str:
-    return format_date(day, "d MMMM y", locale=_locale())
+    return format_date(day, "d MMMM y", locale=readers_locale())
+
+
+def as_written(text: str) -> str:
+    """Keeps an amount or an id in order inside an Arabic sentence."""
+    return isolate(text, left_to_right=True) if translation.get_language_bidi() else text
+
+
+def readers_locale() -> str:
+    return translation.to_locale(translation.get_language() or "en")
 
 
 def _stored(value: Value) -> Any:
@@ -75,7 +86,7 @@ def _stored(value: Value) -> Any:
 def _shown(value: Any) -> str:
     match value:
         case {"money": text}:
-            return _left_to_right(Money.from_text(text).display())
+            return as_written(Money.from_text(text).display())
         case {"time": text}:
             return show_time(datetime.fromisoformat(text))
         case {"day": text}:
@@ -83,14 +94,6 @@ def _shown(value: Any) -> str:
         case {"phrase": _}:
             return render(value)
         case [*messages]:
-            return format_list([render(message) for message in messages], locale=_locale())
+            return format_list([render(message) for message in messages], locale=readers_locale())
         case _:
-            return _left_to_right(str(value))
-
-
-def _left_to_right(text: str) -> str:
-    return isolate(text, left_to_right=True) if translation.get_language_bidi() else text
-
-
-def _locale() -> str:
-    return translation.to_locale(translation.get_language() or "en")
+            return as_written(str(value))

@@ -26,7 +26,7 @@ class ZoneSelect(forms.Select):
 
     def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
         names = {usual: usual for usual in ["UTC", *_places(translation.get_language())]}
-        if value in _known():
+        if value in known_zones():
             names[_usual_name(value)] = value
         self.choices = [(one, zone_in_words(one)) for one in names.values()]
         return super().get_context(name, value, attrs)
@@ -34,12 +34,12 @@ class ZoneSelect(forms.Select):
 
 def zone_field() -> forms.ChoiceField:
     return forms.ChoiceField(
-        label=gettext_lazy("Time zone"), choices=lambda: [(name, name) for name in _known()], widget=ZoneSelect
+        label=gettext_lazy("Time zone"), choices=lambda: [(name, name) for name in known_zones()], widget=ZoneSelect
     )
 
 
 @cache
-def _known() -> frozenset[str]:
+def known_zones() -> frozenset[str]:
     return frozenset(available_timezones() - {"localtime"})
 
 
@@ -51,7 +51,7 @@ def _usual_name(name: str) -> str:
 def _places(language: str) -> dict[str, str]:
     locale, countries = Locale.parse(language), get_global("zone_territories")
     places = {}
-    for name in {_usual_name(name) for name in _known()} & _known():
+    for name in {_usual_name(name) for name in known_zones()} & known_zones():
         if (country := countries.get(name, "001")) != "001":
             city = get_timezone_location(ZoneInfo(name), locale, return_city=True)
             places[name] = f"{locale.territories[country]} ({city})"

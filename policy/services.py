@@ -1,7 +1,6 @@
 """The versions of a shop's policy, and of its agents' mandates. With no `agent`, a function is about the policy."""
 
 from importlib.resources import files
-from zoneinfo import available_timezones
 
 from django.db.models import QuerySet
 from django.urls import reverse
@@ -19,6 +18,7 @@ from merchants.roles import Permission
 from merchants.selectors import owners
 from merchants.services import logging_refusals
 from merchants.wording import Message, phrase
+from merchants.zones import known_zones
 from policy.analysis import Change, compare, is_looser
 from policy.compiler import compile_policy
 from policy.document import InvalidPolicy
@@ -130,7 +130,7 @@ def change_time_zone(*, member: Member, time_zone: str) -> None:
     """Rules and limits read the zone, so it changes as the policy does. Earlier decisions keep the one they had."""
     with logging_refusals(member, operation="set_time_zone"):
         member.require(Permission.SET_POLICY)
-        if time_zone not in available_timezones() - {"localtime"}:
+        if time_zone not in known_zones():
             problem = _("That is not a time zone. Use a name such as Asia/Riyadh.")
             raise Invalid("unknown_time_zone", problem, fields={"time_zone": problem})
     with chain.locked(member.shop_id):

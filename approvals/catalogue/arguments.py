@@ -22,6 +22,12 @@ def _supported(currency: str) -> str:
     return currency
 
 
+def not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError(_("This is required."))
+    return text
+
+
 def _one_line(text: str) -> str:
     if not text.strip() or text.splitlines() != [text]:
         raise ValueError(_("Write one line of text."))

@@ -23,7 +23,7 @@ from merchants.mail import one_line, send_mail
 from merchants.models import Member, Shop
 from merchants.money import Money
 from merchants.text import isolate
-from merchants.wording import render, show_day, show_time
+from merchants.wording import as_written, render, show_day, show_time
 from paypal_gateway.models import Dispute, Invoice, Payment, PayoutItem, Refund
 
 _MOST_LISTED = 5
@@ -111,7 +111,7 @@ def _dispute(dispute: Dispute) -> str:
         _("The dispute {id} over {amount} had to be answered by {time}.")
         if deadline < timezone.now()
         else _("Answer the dispute {id} over {amount} by {time}.")
-    ).format(id=_as_written(dispute.paypal_id), amount=_as_written(dispute.amount.display()), time=show_time(deadline))
+    ).format(id=as_written(dispute.paypal_id), amount=as_written(dispute.amount.display()), time=show_time(deadline))
     return f"- {sentence}\n  {_link('record', dispute.shop, 'disputes', dispute.paypal_id)}"
 
 
@@ -123,7 +123,7 @@ def _listed(rows: QuerySet[Row], show: Callable[[Row], str], *, more: str) -> li
 
 def _total(sentence: str, rows: QuerySet[Any], *, field: str = "amount_minor") -> str:
     sums = list(rows.order_by("currency").values_list("currency").annotate(Sum(field), Count("pk")))
-    amounts = (_as_written(Money(int(minor), currency).display()) for currency, minor, __ in sums)
+    amounts = (as_written(Money(int(minor), currency).display()) for currency, minor, __ in sums)
     return sentence.format(count=sum(count for *__, count in sums), total=_joined(amounts)) if sums else ""
 
 
@@ -134,10 +134,6 @@ def _mirror(model: Any) -> QuerySet[Any]:
 
 def _joined(parts: Iterable[str]) -> str:
     return format_list(list(parts), locale=translation.get_language())
-
-
-def _as_written(text: str) -> str:
-    return isolate(text, left_to_right=True) if translation.get_language_bidi() else text
 
 
 def _link(route: str, shop: Shop, *parts: str) -> str:

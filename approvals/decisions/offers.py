@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext as _
 
-from approvals import queue_phrases, states
+from approvals import phrases, states
 from approvals.catalogue import declared, sentence_of
 from approvals.catalogue.arguments import exact_amount
 from approvals.catalogue.terms import Term
@@ -60,7 +60,7 @@ def offer(action: Action, member: Member, given: Given) -> None:
     data = said_about(action, note=given.note, delegation=delegation)
     data |= {"amount": amount.amount, "currency": amount.currency}
     amend(action, moved_seq=log(action, "offered", actor=member.actor, data=data))
-    news = queue_phrases.HAS_AN_OFFER(amount=amount, action=sentence_of(action))
+    news = phrases.HAS_AN_OFFER(amount=amount, action=sentence_of(action))
     notify(members=[action.requester], message=news, path=action.get_absolute_url())
 
 
@@ -70,7 +70,7 @@ def accept(action: Action, member: Member, given: Given) -> Action:
     if given.amount and _money(action, given.amount) != taken.amount:
         raise Conflict("offer_changed", _("The offer has changed. Look at it again."))
     is_unchanged = circumstances_of(action).digest == taken.circumstances
-    notice = {"code": "replaced", "message": queue_phrases.REPLACED(amount=taken.amount)}
+    notice = {"code": "replaced", "message": phrases.REPLACED(amount=taken.amount)}
     data = sign_off(action, Signoff.Kind.CANCELLED, member=member, note="") | {"code": "replaced"}
     move(action, State.CANCELLED, actor=member.actor, data=data, notice=notice)
     later = follow(action, with_value(action, _amount_of(action), taken.amount.amount))

@@ -3,7 +3,7 @@
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from approvals import queue_phrases
+from approvals import phrases
 from approvals.announcements import tell
 from approvals.decisions.approving import Given
 from approvals.models import Action, Question
@@ -32,7 +32,7 @@ def ask(action: Action, member: Member, given: Given) -> None:
     data = said_about(action, note=given.note, delegation=voice_of(member, action).delegation)
     # The feed follows `moved_seq`, and is how an agent hears of it.
     amend(action, moved_seq=log(action, "questioned", actor=member.actor, data=data))
-    tell([action.requester], queue_phrases.HAS_A_QUESTION, action)
+    tell([action.requester], phrases.HAS_A_QUESTION, action)
 
 
 def answer(action: Action, member: Member, given: Given) -> None:
@@ -40,7 +40,7 @@ def answer(action: Action, member: Member, given: Given) -> None:
     question.answer, question.answered_at = _words(given), timezone.now()
     question.save()
     log(action, "answered", actor=member.actor, data=said_about(action, note=given.note))
-    tell([question.asker], queue_phrases.HAS_AN_ANSWER, action)
+    tell([question.asker], phrases.HAS_AN_ANSWER, action)
 
 
 def _words(given: Given) -> str:

@@ -8,7 +8,6 @@ from decimal import Decimal
 
 from django.utils.translation import gettext as _
 
-from approvals.catalogue.payouts import MOST_ITEMS
 from approvals.pay_runs.amounts import BadCell, read_amount
 from approvals.pay_runs.columns import PAYEE_COLUMNS, Header, header_of, plain
 from approvals.pay_runs.files import sheets_in
@@ -16,6 +15,7 @@ from approvals.pay_runs.rows import PayeesByName, Row, read_row
 from approvals.pay_runs.sheets import Line, Sheet, too_many_lines, unreadable
 from merchants.models import Payee
 from merchants.text import fold, isolate
+from policy.vocabulary import MOST_ITEMS
 
 _TOTALS = {
     plain(word)

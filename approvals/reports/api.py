@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from approvals.reports import exports
 from approvals.reports.accounts import account_for
 from approvals.reports.statement import Balance, Section, Statement, read_month, statement_for
+from audit.sheets import XLSX
 from merchants.money import Money
 from merchants.rest import Error, ShopAPIView, answer
 from merchants.roles import Permission
@@ -23,7 +24,6 @@ _OF_A_FILE = [
     OpenApiParameter("currency"),
     _ACCOUNT,
 ]
-_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 class StatementBalance(BaseModel):
@@ -92,7 +92,7 @@ class MovementsCsv(ShopAPIView):
 class MovementsXlsx(ShopAPIView):
     needs = Permission.EXPORT
 
-    @extend_schema(parameters=_OF_A_FILE, responses={(200, _XLSX): OpenApiTypes.BINARY, "default": Error})
+    @extend_schema(parameters=_OF_A_FILE, responses={(200, XLSX): OpenApiTypes.BINARY, "default": Error})
     def get(self, request: Request) -> StreamingHttpResponse:
         return exports.table_download(member=self.member, query=request.query_params, form="xlsx")
 

@@ -10,7 +10,7 @@ from statistics import median_low
 from babel.dates import format_timedelta
 from django.db.models import Count, Max, Min, OuterRef, Q, QuerySet, Subquery, Sum
 from django.urls import reverse
-from django.utils import timezone, translation
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -22,7 +22,7 @@ from approvals.reports.outflow import Outflow, outflow
 from merchants.models import Member
 from merchants.money import Money
 from merchants.roles import Permission
-from merchants.wording import show_time
+from merchants.wording import readers_locale, show_time
 from paypal_gateway.models import Dispute
 from policy.language import Decision
 
@@ -140,4 +140,4 @@ def _disputes(shop_id: str) -> list[Bar]:
 
 
 def _in_words(length: timedelta) -> str:
-    return format_timedelta(length, threshold=1.5, locale=translation.to_locale(translation.get_language()))
+    return format_timedelta(length, threshold=1.5, locale=readers_locale())

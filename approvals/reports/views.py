@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from babel.dates import format_date
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
-from django.utils import timezone, translation
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_safe
 
@@ -20,7 +20,7 @@ from audit.periods import Period
 from merchants.errors import Invalid
 from merchants.pages import ShopRequest, shop_page
 from merchants.roles import Permission
-from merchants.wording import show_day
+from merchants.wording import readers_locale, show_day
 from paypal_gateway.books import month_after
 
 _MONTHS_OFFERED = 3
@@ -121,4 +121,4 @@ def _query(request: ShopRequest, period: Period) -> str:
 
 
 def _name(month: date) -> str:
-    return format_date(month, "LLLL y", locale=translation.to_locale(translation.get_language()))
+    return format_date(month, "LLLL y", locale=readers_locale())

@@ -10,7 +10,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
 from agent.tool_form.fields import plain_amount
@@ -18,16 +18,15 @@ from agent.tool_form.form import ToolForm
 from approvals import attaching
 from approvals.decisions.approving import ProofNeeded
 from approvals.decisions.operations import is_self_approval, perform
-from approvals.forms import OperationForm
+from approvals.forms.operations import OperationForm
 from approvals.models import Action
 from approvals.presenters.cards import cards_of
 from approvals.presenters.history import Event, events_of
 from approvals.selectors import actions, seen_by
-from approvals.views.password import require_password
 from audit.selectors import entries
+from merchants import proof
 from merchants.errors import Invalid, Refused
-from merchants.pages import ShopRequest, fragments, shop_page, unchanged
-from merchants.proof import ask_again
+from merchants.pages import ShopRequest, fragments, read_or_post, shop_page, unchanged
 from merchants.services import logging_refusals
 
 LONGEST_HISTORY = 200
@@ -45,7 +44,7 @@ class Attempt:
 
 
 @sensitive_post_parameters("password", "proof")
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @shop_page()
 def action(request: ShopRequest, action_id: UUID) -> HttpResponse:
     found = seen_by(request.member, action_id)
@@ -88,7 +87,8 @@ def _perform(request: ShopRequest, found: Action) -> HttpResponse:
     gave_password = bool(asked["password"]) and is_self_approval(asked["operation"], found, request.member)
     if gave_password:
         with logging_refusals(request.member, operation=asked["operation"], subject=str(found.pk)):
-            require_password(request, asked["password"])
+            # Checked now, however lately it was last given.
+            proof.check(request, request.member.user, asked["password"])
     press = partial(
         perform,
         asked["operation"],
@@ -102,7 +102,7 @@ def _perform(request: ShopRequest, found: Action) -> HttpResponse:
     try:
         result = press()
     except ProofNeeded:
-        if asking := ask_again(request):
+        if asking := proof.ask_again(request):
             return asking
         result = press(was_proven_lately=True)
     if result.pk != found.pk and request.htmx:

@@ -8,13 +8,13 @@ from django.core.exceptions import BadRequest
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from agent.mcp.client_settings import SUGGESTED_PORT, client_settings
 from approvals.access import active_policy, policy_of
-from approvals.agent_forms import NO_MANDATE, AgentForm, NewAgentForm
 from approvals.catalogue import VOCABULARY, sentence_of
 from approvals.departures import withdraw_what_no_longer_stands
+from approvals.forms.agents import NO_MANDATE, AgentForm, NewAgentForm
 from approvals.presenters.budgets import meter_of
 from approvals.presenters.standing import tone_of
 from approvals.replay.allowances import budgets_of
@@ -24,7 +24,7 @@ from audit import chain
 from merchants import agents
 from merchants.errors import Invalid, NotFound
 from merchants.models import Agent, Team
-from merchants.pages import ShopRequest, shop_page
+from merchants.pages import ShopRequest, posted, read_or_post, shop_page
 from merchants.paging import page_of
 from merchants.roles import Permission
 from policy import plain
@@ -45,10 +45,10 @@ def listing(request: ShopRequest) -> HttpResponse:
     return render(request, "agents/list.html", context)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @shop_page(Permission.MANAGE, is_sensitive=True)
 def new(request: ShopRequest) -> HttpResponse:
-    form = NewAgentForm(request.POST if request.method == "POST" else None, initial={"mandate": NO_MANDATE})
+    form = NewAgentForm(posted(request), initial={"mandate": NO_MANDATE})
     currency, actor = next(iter(active_policy().currencies), "USD"), request.member.actor
     if form.is_valid():
         try:
@@ -102,7 +102,7 @@ def pause(request: ShopRequest, agent_id: int) -> HttpResponse:
     return redirect(agent)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @shop_page(Permission.MANAGE, is_sensitive=True)
 def change(request: ShopRequest, agent_id: int) -> HttpResponse:
     agent, actor = _agent(agent_id), request.member.actor

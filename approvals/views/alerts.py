@@ -10,7 +10,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from approvals.alerts import chats
 from approvals.alerts.phrases import TEST
@@ -18,7 +18,7 @@ from merchants.chat_addresses import LONGEST, allowed_services
 from merchants.errors import Refused
 from merchants.forms import PageForm
 from merchants.models import Destination, Post
-from merchants.pages import ShopRequest, fragments, shop_page, unchanged, version_of
+from merchants.pages import ShopRequest, fragments, posted, read_or_post, shop_page, unchanged, version_of
 from merchants.roles import Permission
 
 
@@ -38,10 +38,10 @@ class ChatForm(PageForm):
 
 
 @sensitive_post_parameters("url", "proof")
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @shop_page(Permission.MANAGE, is_sensitive=True)
 def alerts(request: ShopRequest) -> HttpResponse:
-    form = ChatForm(request.POST if request.method == "POST" else None, initial={"language": request.shop.language})
+    form = ChatForm(posted(request), initial={"language": request.shop.language})
     status = 400 if form.is_bound else 200
     if form.is_valid():
         try:

@@ -2,17 +2,15 @@
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
-from django.views.decorators.http import require_http_methods
 
 from agent.tool_form import ToolForm
 from approvals.access import require_switched_on
 from approvals.catalogue import WRITE_TOOLS
-from merchants.pages import ShopRequest, shop_page
+from merchants.pages import ShopRequest, read_or_post, shop_page
 from merchants.services import logging_refusals
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @shop_page()
 def ask(request: ShopRequest, tool: str) -> HttpResponse:
     if tool not in WRITE_TOOLS:
@@ -33,6 +31,3 @@ def ask(request: ShopRequest, tool: str) -> HttpResponse:
     if action := form.submit():
         return redirect(action)
     return render(request, "approvals/ask.html", {"form": form}, status=form.status)
-
-
-urlpatterns = [path("ask/<slug:tool>", ask, name="ask")]

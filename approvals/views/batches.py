@@ -7,7 +7,6 @@ from django.core.exceptions import BadRequest
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_http_methods
 
 from approvals.decisions.approving import ProofNeeded
 from approvals.decisions.batches import MOST_AT_ONCE, Shown, approve_several, require_decider, vet
@@ -17,7 +16,7 @@ from approvals.presenters.cards import Card, cards_of
 from approvals.presenters.inboxes import front_of
 from approvals.selectors import actions
 from merchants.errors import Refused
-from merchants.pages import ShopRequest, shop_page
+from merchants.pages import ShopRequest, read_or_post, shop_page
 from merchants.proof import ask_again
 
 
@@ -28,7 +27,7 @@ class Line:
 
 
 @sensitive_post_parameters("proof")
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @shop_page()
 def several(request: ShopRequest) -> HttpResponse:
     require_decider(request.member)

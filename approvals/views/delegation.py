@@ -10,14 +10,14 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST
 
 from approvals.delegating import delegate, end_delegation, may_end, possible_delegates
 from merchants.delegations import running
 from merchants.errors import Refused
 from merchants.forms import PageForm
 from merchants.models import Member
-from merchants.pages import ShopRequest, shop_page
+from merchants.pages import ShopRequest, posted, read_or_post, shop_page
 from merchants.proof import ask_again
 from merchants.roles import Permission
 
@@ -39,12 +39,12 @@ class DelegationForm(PageForm):
 
 
 @sensitive_post_parameters("proof")
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @shop_page()
 def delegation(request: ShopRequest) -> HttpResponse:
     member, status = request.member, 200
     candidates = possible_delegates(member)
-    form = DelegationForm(request.POST if request.method == "POST" else None, candidates=candidates)
+    form = DelegationForm(posted(request), candidates=candidates)
     if form.is_bound:
         member.require(Permission.APPROVE)
         if asking := ask_again(request):

@@ -5,18 +5,18 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST
 
 from approvals import freezing
 from approvals.presenters.history import events_of
 from approvals.presenters.inboxes import INBOXES
 from approvals.recovery.gaps import open_restore
 from audit.selectors import entries
-from merchants.pages import ShopRequest, shop_page
+from merchants.pages import ShopRequest, read_or_post, shop_page
 from merchants.roles import Permission
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @shop_page()
 def freeze(request: ShopRequest) -> HttpResponse:
     if request.method == "POST":

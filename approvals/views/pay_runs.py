@@ -6,10 +6,9 @@ from typing import Any
 from django import forms
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
 from agent.tool_form.known import currencies
 from approvals.access import require_switched_on
@@ -22,7 +21,7 @@ from approvals.pay_runs.template import template
 from merchants.errors import Conflict, Invalid
 from merchants.forms import PageForm
 from merchants.models import Member, Payee
-from merchants.pages import ShopRequest, shop_page
+from merchants.pages import ShopRequest, read_or_post, shop_page
 from merchants.roles import Permission
 
 
@@ -37,7 +36,7 @@ class FileForm(PageForm):
     currency = forms.ChoiceField(label=_("Currency"), help_text=_("For amounts that name none."), choices=currencies)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @shop_page(Permission.ASK)
 def pay_run(request: ShopRequest) -> HttpResponse:
     require_switched_on(CreatePayout())
@@ -77,9 +76,3 @@ def _checked(form: FileForm, member: Member) -> dict[str, Any]:
         return {}
     sealed = seal(run.arguments, member=member, earlier=run.earlier) if run.arguments and run.can_be_sent else ""
     return {"run": run, "sealed": sealed, "remarks": reading.remarks, "file_name": given["file"].name}
-
-
-urlpatterns = [
-    path("pay-run", pay_run, name="pay_run"),
-    path("pay-run/template.xlsx", download_template, name="pay_run_template"),
-]

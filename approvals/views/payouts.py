@@ -5,7 +5,6 @@ from uuid import UUID
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
 from approvals.access import require_switched_on
@@ -60,9 +59,3 @@ def _batch(request: ShopRequest, action_id: UUID) -> Action:
     if action.tool != CreatePayout.name or not is_readable(action):
         raise Http404
     return action
-
-
-urlpatterns = [
-    path("actions/<uuid:action_id>/items", items, name="payout_items"),
-    path("actions/<uuid:action_id>/pay-again", pay_again, name="pay_again"),
-]

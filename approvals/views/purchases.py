@@ -7,7 +7,7 @@ from django import forms
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from approvals.catalogue.arguments import Arguments
@@ -18,7 +18,7 @@ from approvals.selectors import seen_by
 from merchants.agents import agents
 from merchants.errors import Refused
 from merchants.forms import PageForm, TextField
-from merchants.pages import ShopRequest, shop_page, unchanged
+from merchants.pages import ShopRequest, read_or_post, shop_page, unchanged
 from merchants.roles import Permission
 from paypal_gateway.forms import ConnectedForm
 
@@ -61,7 +61,7 @@ class TaskForm(PageForm):
     )
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @shop_page(Permission.MANAGE, is_sensitive=True)
 def wallet(request: ShopRequest) -> HttpResponse:
     latest = wallets.latest_wallet()
@@ -98,7 +98,7 @@ def unlink_wallet(request: ShopRequest, wallet_id: UUID) -> HttpResponse:
     return redirect("wallet", request.shop.pk)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @shop_page(Permission.MANAGE)
 def agent_tasks(request: ShopRequest, agent_id: int) -> HttpResponse:
     agent, form = get_object_or_404(agents(), pk=agent_id), TaskForm(request.POST or None)

@@ -6,13 +6,13 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_http_methods
+from django.views.decorators.http import require_POST
 
 from approvals.recovery.gaps import open_restore
 from approvals.recovery.reviewing import finish_review, review_of
 from merchants.errors import Conflict, Invalid, Refused
 from merchants.models import Token
-from merchants.pages import ShopRequest, shop_page
+from merchants.pages import ShopRequest, read_or_post, shop_page
 from merchants.roles import Permission
 from merchants.tokens import revoke_tokens
 from paypal_gateway.event_codes import kind_of
@@ -21,7 +21,7 @@ _ROWS_A_PAGE = 100
 
 
 @sensitive_post_parameters("proof")
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @shop_page(Permission.MANAGE, is_sensitive_to_post=True)
 def restore(request: ShopRequest) -> HttpResponse:
     refusal: Refused | None = None
@@ -47,7 +47,7 @@ def restore(request: ShopRequest) -> HttpResponse:
 
 
 @sensitive_post_parameters("proof")
-@require_http_methods(["POST"])
+@require_POST
 @shop_page(Permission.MANAGE, is_sensitive=True)
 def revoke_token(request: ShopRequest, token_id: int) -> HttpResponse:
     token = get_object_or_404(Token, pk=token_id)

@@ -4,18 +4,17 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods
 
 from approvals.access import active_policy
-from approvals.agent_forms import TeamForm
+from approvals.forms.agents import TeamForm
 from merchants.agents import save_team
 from merchants.errors import Invalid, NotFound
 from merchants.models import Team
-from merchants.pages import ShopRequest, shop_page
+from merchants.pages import ShopRequest, posted, read_or_post, shop_page
 from merchants.roles import Permission
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @shop_page(Permission.MANAGE, is_sensitive=True)
 def team(request: ShopRequest, team_id: int | None = None) -> HttpResponse:
     stored = Team.objects.filter(pk=team_id).first() if team_id else None
@@ -30,7 +29,7 @@ def team(request: ShopRequest, team_id: int | None = None) -> HttpResponse:
         now = {"currency": next(iter(active_policy().currencies), "USD"), "period": Team.Period.WEEK}
     else:
         raise NotFound("not_found", _("There is no such team."))
-    form = TeamForm(request.POST if request.method == "POST" else None, initial=now)
+    form = TeamForm(posted(request), initial=now)
     if form.is_valid():
         typed = form.cleaned_data
         try:

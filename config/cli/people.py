@@ -67,8 +67,8 @@ def change_address(email: str, new_email: str, data_dir: Path) -> None:
         from django.core.exceptions import ValidationError
 
         from merchants import accounts, resets
-        from merchants.account_forms import AddressField
         from merchants.errors import Conflict
+        from merchants.forms.accounts import AddressField
 
         try:
             address = AddressField().clean(new_email)

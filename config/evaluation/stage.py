@@ -27,8 +27,9 @@ from config.evaluation.working import Workers
 from config.shops import open_shop
 from merchants.errors import Refused
 from merchants.models import Member, Shop
+from merchants.payees import list_payee
 from merchants.roles import Role
-from merchants.services import add_member, list_payee
+from merchants.services import add_member
 from merchants.tenancy import in_shop
 from paypal_gateway.connections import connect
 from paypal_gateway.models import Environment

@@ -3,6 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils import translation
+from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
 from merchants.rest import error_response
@@ -17,3 +18,8 @@ def refusal(
     context = {"status_code": status, "title": title, "advice": advice}
     page = render_to_string("error.html", context, request if is_framed else None)
     return HttpResponse(page, status=status, headers={"Content-Language": translation.get_language()})
+
+
+def unreadable(request: HttpRequest) -> HttpResponse:
+    advice = _("The request could not be understood, so nothing was done.")
+    return refusal(request, 400, "bad_request", _("That did not come through properly"), advice)

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.translation import gettext as _
 
 from config.hardening.front import Handler
-from config.hardening.refusing import refusal
+from config.hardening.refusing import refusal, unreadable
 
 _MULTIPART = "multipart/form-data"
 _BOUNDARY = re.compile(r'; *(boundary=(?:"[^";]*"|[^";]*))', re.IGNORECASE)
@@ -48,7 +48,7 @@ def _foreign(request: HttpRequest) -> HttpResponse | None:
 def _too_large(request: HttpRequest) -> HttpResponse | None:
     length, largest = str(request.META.get("CONTENT_LENGTH") or "0"), largest_body(request.content_type or "")
     if not (length.isascii() and length.isdigit()):
-        return _unreadable(request)
+        return unreadable(request)
     return None if len(length) < 16 and int(length) <= largest else _larger_than(request, largest)
 
 
@@ -64,8 +64,8 @@ def _not_text(request: HttpRequest) -> HttpResponse | None:
         encoded = [request.META.get("QUERY_STRING", "").encode("latin-1"), request.body if is_form else b""]
         texts = [request.path, *request.COOKIES.values(), *(unquote_to_bytes(one).decode() for one in encoded)]
     except UnicodeError:
-        return _unreadable(request)
-    return _unreadable(request) if any("\0" in text for text in texts) else None
+        return unreadable(request)
+    return unreadable(request) if any("\0" in text for text in texts) else None
 
 
 def fields_middleware(get_response: Handler) -> Handler:
@@ -78,7 +78,7 @@ def fields_middleware(get_response: Handler) -> Handler:
             except RequestDataTooBig:
                 return _larger_than(request, largest_body(""))
             if any("\0" in text for name, values in fields for text in (name, *values)):
-                return _unreadable(request)
+                return unreadable(request)
         return get_response(request)
 
     return handle
@@ -86,8 +86,3 @@ def fields_middleware(get_response: Handler) -> Handler:
 
 def _is_for_a_page(request: HttpRequest) -> bool:
     return not request.path.startswith(("/api/", "/webhooks/"))
-
-
-def _unreadable(request: HttpRequest) -> HttpResponse:
-    advice = _("The request could not be understood, so nothing was done.")
-    return refusal(request, 400, "bad_request", _("That did not come through properly"), advice)

@@ -1,4 +1,4 @@
-"""Every route but the probes and the webhook, in a file for each area."""
+"""Every route but the probes, the metrics and the webhook, in a file for each area."""
 
 from config.routes import (
     agents,

@@ -17,8 +17,9 @@ from audit.chain import system
 from config.sample.history import enter_history
 from config.shops import open_shop
 from merchants.models import Member, Shop
+from merchants.payees import list_payee
 from merchants.roles import Role
-from merchants.services import add_member, list_payee
+from merchants.services import add_member
 from merchants.tenancy import in_shop
 from paypal_gateway.connections import active_connection, connect
 from paypal_gateway.models import Environment, Invoice, Plan, Product, Subscription

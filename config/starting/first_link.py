@@ -9,9 +9,9 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django_scopes import scopes_disabled
 
-from audit.format import sha256
 from config.models import FirstRunLink
 from merchants.errors import NotFound
+from merchants.links import hash_of
 from merchants.models import Member
 from merchants.roles import Role
 
@@ -36,12 +36,8 @@ def renew(*, keep_others: bool = False) -> str | None:
     if not is_needed:
         return None
     secret = secrets.token_urlsafe(32)
-    FirstRunLink.objects.create(digest=digest_of(secret))
+    FirstRunLink.objects.create(digest=hash_of(secret))
     return settings.PUBLIC_URL + reverse("first_run_link", args=[secret])
-
-
-def digest_of(secret: str) -> str:
-    return sha256(secret.encode())
 
 
 def is_good(digest: str) -> bool:

@@ -4,8 +4,8 @@ from django import forms
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
-from merchants.account_forms import AddressField, NameField, NewPasswordField
 from merchants.forms import PageForm
+from merchants.forms.accounts import AddressField, NameField, NewPasswordField
 from merchants.money import EXPONENTS
 from policy.forms.settings import TimeZoneForm
 

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from config.connecting import asking
@@ -16,16 +16,14 @@ from config.connecting.standing import standing
 from config.connecting.switching import unsent
 from merchants.errors import Refused
 from merchants.forms import PageForm
-from merchants.pages import ShopRequest, fragments, shop_page, unchanged
+from merchants.pages import ShopRequest, fragments, posted, read_or_post, shop_page, unchanged
 from merchants.proof import has_second_factor
 from merchants.roles import Permission
 from paypal_gateway.connections import active_connection, current_connection
 from paypal_gateway.models import Environment, Trial
 
-_form_page = require_http_methods(["GET", "HEAD", "POST"])
 
-
-@_form_page
+@read_or_post
 @shop_page(Permission.MANAGE)
 def connection(request: ShopRequest) -> HttpResponse:
     if request.method == "POST":
@@ -45,14 +43,14 @@ def progress(request: ShopRequest) -> HttpResponse:
     return fragments(request, "setup/connection_changed.html", {"standing": now})
 
 
-@_form_page
+@read_or_post
 @sensitive_post_parameters("secret")
 @shop_page(Permission.MANAGE, is_sensitive=True)
 def keys(request: ShopRequest, *, is_live: bool = False) -> HttpResponse:
     kind = LiveKeysForm if is_live else KeysForm
     # After a failed test, only the secret has to be pasted again.
     earlier = Trial.objects.filter(environment=kind.environment).values("client_id", "web_store").first()
-    form = kind(_posted(request), initial=dict(earlier or {}))
+    form = kind(posted(request), initial=dict(earlier or {}))
 
     def ask() -> None:
         given = {name: form.cleaned_data[name] for name in ("client_id", "secret", "web_store")}
@@ -66,13 +64,13 @@ def keys(request: ShopRequest, *, is_live: bool = False) -> HttpResponse:
     return _asking(request, "setup/keys.html", form, ask, context)
 
 
-@_form_page
+@read_or_post
 @sensitive_post_parameters("secret")
 @shop_page(Permission.MANAGE, is_sensitive=True)
 def secret(request: ShopRequest) -> HttpResponse:
     if active_connection().environment == Environment.SIMULATOR:
         return redirect("connection", request.shop.pk)
-    form = SecretForm(_posted(request))
+    form = SecretForm(posted(request))
 
     def ask() -> None:
         asking.ask_to_replace_secret(member=request.member, secret=form.cleaned_data["secret"])
@@ -80,15 +78,11 @@ def secret(request: ShopRequest) -> HttpResponse:
     return _asking(request, "setup/secret.html", form, ask, {})
 
 
-@_form_page
+@read_or_post
 @shop_page(Permission.MANAGE, is_sensitive=True)
 def practise(request: ShopRequest) -> HttpResponse:
-    form = PageForm(_posted(request))
+    form = PageForm(posted(request))
     return _asking(request, "setup/practise.html", form, lambda: asking.ask_to_practise(member=request.member), {})
-
-
-def _posted(request: ShopRequest) -> Any:
-    return request.POST if request.method == "POST" else None
 
 
 def _asking(

@@ -10,13 +10,12 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_http_methods
 
 from approvals.catalogue import sentence_of
 from config.erasure.customers import MOST_FOUND, find_customers
 from config.erasure.erasing import erase_customer, plan_erasure
 from config.erasure.plans import Plan
-from merchants.pages import ShopRequest, shop_page
+from merchants.pages import ShopRequest, read_or_post, shop_page
 from merchants.roles import Permission
 from merchants.text import storable, without_marks
 from paypal_gateway.models import Dispute, Invoice, Subscription
@@ -30,7 +29,7 @@ _OPEN: dict[Any, tuple[str, Any]] = {
 
 
 @sensitive_post_parameters("proof")
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @shop_page(Permission.MANAGE, is_sensitive_to_post=True)
 def erasure(request: ShopRequest) -> HttpResponse:
     given = request.POST if request.method == "POST" else request.GET

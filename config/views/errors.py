@@ -5,14 +5,13 @@ from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.csrf import requires_csrf_token
 
-from config.hardening.refusing import refusal
+from config.hardening.refusing import refusal, unreadable
 from merchants.models import User
 from merchants.selectors import memberships
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    advice = _("The request could not be understood, so nothing was done.")
-    return refusal(request, 400, "bad_request", _("That did not come through properly"), advice)
+    return unreadable(request)
 
 
 @requires_csrf_token

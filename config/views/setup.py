@@ -6,20 +6,19 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods
 
 from approvals.access import active_policy
 from config.models import Checklist
 from config.shops import describe_shop
 from config.starting import checklist
 from config.starting.forms import DetailsForm
-from merchants.pages import ShopRequest, shop_page
+from merchants.pages import ShopRequest, posted, read_or_post, shop_page
 from merchants.roles import Permission
 from paypal_gateway.connections import current_connection
 from policy.services import active_version
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @shop_page(Permission.MANAGE)
 def setup(request: ShopRequest) -> HttpResponse:
     if request.POST.get("do") == "keep_policy":
@@ -40,12 +39,12 @@ def setup(request: ShopRequest) -> HttpResponse:
     return render(request, "setup/checklist.html", context)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @shop_page(Permission.MANAGE, is_sensitive=True)
 def shop_settings(request: ShopRequest) -> HttpResponse:
     shop, currencies = request.shop, active_policy().currencies
     initial = {"name": shop.name, "language": shop.language, "time_zone": shop.time_zone}
-    form = DetailsForm(request.POST if request.method == "POST" else None, initial=initial)
+    form = DetailsForm(posted(request), initial=initial)
     if active_version().number == 1 and currencies:
         form.initial["currency"] = currencies[0]
     else:

@@ -11,14 +11,16 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
 from config.shops import open_own_shop, require_room_for_a_shop
 from config.starting import first_link
 from config.starting.forms import NewOwnerForm, NewShopForm
 from merchants.accounts import create_account
 from merchants.errors import Busy, Refused
+from merchants.links import hash_of
 from merchants.models import User
+from merchants.pages import posted, read_or_post
 from merchants.sign_ins import sign_in
 
 _LINK = "first_run_link"
@@ -28,7 +30,7 @@ _LINK = "first_run_link"
 @never_cache
 def first_run_link(request: HttpRequest, secret: str) -> HttpResponse:
     """The secret leaves the address bar before any page is drawn, so no Referer can carry it."""
-    digest = first_link.digest_of(secret)
+    digest = hash_of(secret)
     if first_link.is_good(digest):
         request.session[_LINK] = digest
         response: HttpResponse = redirect("first_run")
@@ -38,7 +40,7 @@ def first_run_link(request: HttpRequest, secret: str) -> HttpResponse:
     return response
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @sensitive_post_parameters("password")
 @never_cache
 def first_run(request: HttpRequest) -> HttpResponse:
@@ -49,7 +51,7 @@ def first_run(request: HttpRequest) -> HttpResponse:
     return _opening(request, owner=None, admit=lambda: first_link.use_up(digest), is_first=True)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @sensitive_post_parameters("password")
 @never_cache
 def sign_up(request: HttpRequest) -> HttpResponse:
@@ -68,7 +70,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
 
 
 def _opening(request: HttpRequest, *, owner: User | None, admit: Callable[[], None], is_first: bool) -> HttpResponse:
-    form = (NewShopForm if owner else NewOwnerForm)(request.POST if request.method == "POST" else None)
+    form = (NewShopForm if owner else NewOwnerForm)(posted(request))
     status = 400 if form.is_bound else 200
     if form.is_valid():
         given = form.cleaned_data

@@ -12,19 +12,17 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_http_methods
 
 from merchants import invitations, resets
-from merchants.account_forms import AddressForm, NewAccountForm, PasswordForm
 from merchants.errors import Refused
+from merchants.forms.accounts import AddressForm, NewAccountForm, PasswordForm
 from merchants.models import Invitation, User
+from merchants.pages import posted, read_or_post
 from merchants.sign_ins import sign_in
-
-_read_or_post = require_http_methods(["GET", "HEAD", "POST"])
 
 
 @sensitive_post_parameters("password")
-@_read_or_post
+@read_or_post
 @never_cache
 def join(request: HttpRequest, secret: str) -> HttpResponse:
     """Opening the link changes nothing, since mail scanners and chat previews open links too."""
@@ -43,7 +41,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     return response
 
 
-@_read_or_post
+@read_or_post
 @never_cache
 def forgot_password(request: HttpRequest) -> HttpResponse:
     form = AddressForm(request.POST if request.method == "POST" and settings.SENDS_MAIL else None)
@@ -62,13 +60,13 @@ def forgot_password(request: HttpRequest) -> HttpResponse:
 
 
 @sensitive_post_parameters("password")
-@_read_or_post
+@read_or_post
 @never_cache
 def reset_password(request: HttpRequest, secret: str) -> HttpResponse:
     reset = resets.reset_with(secret)
     if reset is None:
         return _dead_link(request)
-    form = PasswordForm(request.POST if request.method == "POST" else None)
+    form = PasswordForm(posted(request))
     if not form.is_valid():
         context = {"form": form, "email": reset.user.email}
         return render(request, "account/reset.html", context, status=400 if form.is_bound else 200)
@@ -100,7 +98,7 @@ def _join_signed_out(request: HttpRequest, invitation: Invitation, *, language: 
     if holder and not displaces:
         status = 403 if request.method == "POST" else 200
         return _invitation_page(request, invitation, "sign_in", may_displace=may_displace, status=status)
-    form = NewAccountForm(request.POST if request.method == "POST" else None)
+    form = NewAccountForm(posted(request))
     status = 400 if form.is_bound else 200
     if form.is_valid():
         try:

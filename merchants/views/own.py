@@ -6,12 +6,12 @@ from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views import i18n
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST
 
 from approvals.alerts.news import endings_of
 from merchants.models import Notification, User
 from merchants.notifications import mark_read
-from merchants.pages import ShopRequest, fragments, shop_page
+from merchants.pages import ShopRequest, fragments, read_or_post, shop_page
 from merchants.paging import page_of
 
 PAGE_SIZE = 30
@@ -31,7 +31,7 @@ def choose_language(request: HttpRequest) -> HttpResponse:
     return i18n.set_language(request)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @shop_page()
 def notifications(request: ShopRequest) -> HttpResponse:
     if request.method == "POST":

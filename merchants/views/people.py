@@ -9,27 +9,26 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST
 
 from approvals import staffing
 from approvals.access import active_policy
 from merchants import invitations, members, resets, second_factor, selectors
 from merchants.errors import Refused
+from merchants.forms.people import WHAT_ROLES_DO, InvitationForm, RoleForm, SafeguardsForm
 from merchants.models import Invitation, Member
-from merchants.pages import ShopRequest, new_form_key, require_first_sending, shop_page
-from merchants.people_forms import WHAT_ROLES_DO, InvitationForm, RoleForm, SafeguardsForm
+from merchants.pages import ShopRequest, new_form_key, posted, read_or_post, require_first_sending, shop_page
 from merchants.roles import Permission
 from merchants.text import isolate
 
 _ROLES = [(role.label, what) for role, what in WHAT_ROLES_DO.items()]
 _owners_page = shop_page(Permission.MANAGE, is_sensitive_to_post=True)
-_read_or_post = require_http_methods(["GET", "HEAD", "POST"])
 
 
-@_read_or_post
+@read_or_post
 @_owners_page
 def people(request: ShopRequest) -> HttpResponse:
-    form = InvitationForm(request.POST if request.method == "POST" else None)
+    form = InvitationForm(posted(request))
     if not form.is_valid():
         return _people_page(request, form, status=400 if form.is_bound else 200)
     email, role = form.cleaned_data["email"], form.cleaned_data["role"]
@@ -56,11 +55,11 @@ def revoke_invitation(request: ShopRequest, invitation_id: int) -> HttpResponse:
     return redirect("people", request.shop.pk)
 
 
-@_read_or_post
+@read_or_post
 @_owners_page
 def person(request: ShopRequest, member_id: int) -> HttpResponse:
     shown = members.person(member_id)
-    form = RoleForm(request.POST if request.method == "POST" else None, initial={"role": shown.role})
+    form = RoleForm(posted(request), initial={"role": shown.role})
     if not form.is_valid():
         return _person_page(request, shown, form=form, status=400 if form.is_bound else 200)
     changed = staffing.change_role(owner=request.member, member_id=member_id, role=form.cleaned_data["role"])
@@ -78,7 +77,7 @@ def reset_link(request: ShopRequest, member_id: int) -> HttpResponse:
     return _person_page(request, shown, secret=resets.link_from_owner(owner=request.member, member=shown))
 
 
-@_read_or_post
+@read_or_post
 @_owners_page
 def remove(request: ShopRequest, member_id: int) -> HttpResponse:
     if member_id == request.member.pk:
@@ -90,7 +89,7 @@ def remove(request: ShopRequest, member_id: int) -> HttpResponse:
     return redirect("people", request.shop.pk)
 
 
-@_read_or_post
+@read_or_post
 @shop_page(is_sensitive_to_post=True)
 def leave(request: ShopRequest) -> HttpResponse:
     if request.method != "POST":
@@ -99,11 +98,10 @@ def leave(request: ShopRequest) -> HttpResponse:
     return redirect("home")
 
 
-@_read_or_post
+@read_or_post
 @_owners_page
 def safeguards(request: ShopRequest) -> HttpResponse:
-    posted = request.POST if request.method == "POST" else None
-    form = SafeguardsForm(posted, shop=request.shop, currencies=active_policy().currencies)
+    form = SafeguardsForm(posted(request), shop=request.shop, currencies=active_policy().currencies)
     if form.is_valid():
         is_required = form.cleaned_data["requires_second_factor"]
         try:

@@ -11,22 +11,21 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST
 
 from merchants import accounts, proof, second_factor
-from merchants.account_forms import CodeForm, NameForm, PasswordForm
 from merchants.errors import Refused
+from merchants.forms.accounts import CodeForm, NameForm, PasswordForm
 from merchants.models import User
-from merchants.pages import new_form_key, own_page, require_first_sending, unchanged
+from merchants.pages import new_form_key, own_page, posted, read_or_post, require_first_sending, unchanged
 from merchants.selectors import memberships
 from merchants.sign_ins import end_sign_ins, record_everywhere
 
 _SET_UP_WITHIN_SECONDS = 3600
-_read_or_post = require_http_methods(["GET", "HEAD", "POST"])
 
 
 @sensitive_post_parameters("proof")
-@_read_or_post
+@read_or_post
 @own_page
 def prove(request: HttpRequest, user: User) -> HttpResponse:
     if request.method == "POST":
@@ -43,10 +42,10 @@ def prove(request: HttpRequest, user: User) -> HttpResponse:
     return redirect(wanted if is_ours else "home")
 
 
-@_read_or_post
+@read_or_post
 @own_page
 def security(request: HttpRequest, user: User) -> HttpResponse:
-    form = NameForm(request.POST if request.method == "POST" else None, initial={"name": user.name})
+    form = NameForm(posted(request), initial={"name": user.name})
     if form.is_valid():
         # Approvers know a requester by their name.
         if asking := proof.ask_again(request):
@@ -64,12 +63,12 @@ def security(request: HttpRequest, user: User) -> HttpResponse:
 
 
 @sensitive_post_parameters("password", "proof")
-@_read_or_post
+@read_or_post
 @own_page
 def password(request: HttpRequest, user: User) -> HttpResponse:
     if asking := proof.ask_again(request):
         return asking
-    form = PasswordForm(request.POST if request.method == "POST" else None)
+    form = PasswordForm(posted(request))
     if not form.is_valid():
         return render(request, "account/password.html", {"form": form}, status=400 if form.is_bound else 200)
     accounts.change_password(user=user, password=form.cleaned_data["password"])
@@ -78,7 +77,7 @@ def password(request: HttpRequest, user: User) -> HttpResponse:
 
 
 @sensitive_post_parameters("code", "proof")
-@_read_or_post
+@read_or_post
 @own_page
 def set_up_second_factor(request: HttpRequest, user: User) -> HttpResponse:
     if proof.has_second_factor(user):

@@ -6,21 +6,21 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST
 
 from merchants.errors import NotFound, Refused
+from merchants.forms.people import PowersForm, TokenForm
 from merchants.models import Member, Token
-from merchants.pages import ShopRequest, new_form_key, require_first_sending, shop_page
-from merchants.people_forms import PowersForm, TokenForm
+from merchants.pages import ShopRequest, new_form_key, posted, read_or_post, require_first_sending, shop_page
 from merchants.roles import Permission, Role
 from merchants.tokens import create_own_token, revoke_tokens, set_powers
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @shop_page(is_sensitive_to_post=True)
 def tokens(request: ShopRequest) -> HttpResponse:
     may_ask = request.member.can(Permission.ASK)
-    form = TokenForm(request.POST if request.method == "POST" else None, may_ask=may_ask)
+    form = TokenForm(posted(request), may_ask=may_ask)
     secret, status = None, 400 if form.is_bound else 200
     if form.is_valid():
         try:

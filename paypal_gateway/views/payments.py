@@ -6,7 +6,7 @@ from contextlib import suppress
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
 from approvals.access import require_switched_on, tools_for
 from approvals.areas.tracking import trackers_shown
@@ -18,7 +18,7 @@ from approvals.presenters.payments import sales_of
 from approvals.reading import read_or_look_up
 from audit import chain
 from merchants.errors import Invalid, NotFound
-from merchants.pages import ShopRequest, shop_page
+from merchants.pages import ShopRequest, read_or_post, shop_page
 from merchants.paging import page_of
 from merchants.text import fold, storable
 from paypal_gateway.connections import active_connection
@@ -55,7 +55,7 @@ def payments(request: ShopRequest) -> HttpResponse:
     return render(request, "paypal_gateway/payments.html", context)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @shop_page()
 def payment(request: ShopRequest, capture_id: str) -> HttpResponse:
     found = _payment(request, active_connection(), capture_id)

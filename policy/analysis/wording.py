@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, npgettext
 
 from merchants.money import Money
+from merchants.wording import as_written
 from policy import vocabulary as v
 from policy.analysis.findings import Change, Direction, Example, SettingChange, Undecided, Unlisted, Unreachable
 from policy.analysis.requests import SOMEONE
@@ -15,7 +16,7 @@ from policy.evaluator import Verdict
 from policy.language import Decision, OneOf
 from policy.plain import label
 from policy.plain.conditions import clauses
-from policy.plain.words import all_of, figure, length
+from policy.plain.words import all_of, length
 
 _MOST_NAMES = 5
 _OF_A_PAYEE = [fact.name for fact in (v.PAYEE_LISTED, v.HAS_INVOICE_REF, v.CATEGORY, v.MERCHANT_CATEGORY_CODE)]
@@ -59,7 +60,7 @@ def example(request: Example) -> str:
     facts = request.items[0].facts
     asked, amount = label(str(facts["tool"]), {}), facts.get(v.AMOUNT.name)
     if isinstance(amount, Money):
-        asked = _("{what} of {bounds}").format(what=asked, bounds=figure(amount.display()))
+        asked = _("{what} of {bounds}").format(what=asked, bounds=as_written(amount.display()))
     # A running total that is just the amount says nothing more.
     mixed = [name for name in _OF_A_PAYEE if len({item.facts.get(name) for item in request.items}) > 1]
     telling = (name for name in request.telling if name in facts and name not in mixed)
@@ -78,7 +79,7 @@ def example(request: Example) -> str:
     count = sum(earlier.times for earlier in request.earlier)
     before = ngettext("{count} earlier request", "{count} earlier requests", count).format(count=count)
     if spent:
-        total = all_of(figure(Money(minor, currency).display()) for currency, minor in spent.items())
+        total = all_of(as_written(Money(minor, currency).display()) for currency, minor in spent.items())
         before = _("{requests} for {total} in all").format(requests=before, total=total)
     return _("{request}, after {earlier}.").format(request=capfirst(asked), earlier=before)
 
@@ -141,12 +142,12 @@ def _shares(batch: Example, mixed: list[str]) -> list[str]:
         if item.amount:
             shares[kind] = shares[kind] + item.amount if kind in shares else item.amount
     form = _("for {amount} of it {conditions}")
-    return [form.format(amount=figure(amount.display()), conditions=kind) for kind, amount in shares.items()]
+    return [form.format(amount=as_written(amount.display()), conditions=kind) for kind, amount in shares.items()]
 
 
 def _detail(name: str, value: v.Value) -> str:
     if isinstance(value, Money):
-        return _("it makes a running total of {amount}").format(amount=figure(value.display()))
+        return _("it makes a running total of {amount}").format(amount=as_written(value.display()))
     if value in {"", SOMEONE}:
         others = {
             v.REQUESTER.name: _("it is asked for by someone whom no rule names"),
@@ -159,9 +160,9 @@ def _detail(name: str, value: v.Value) -> str:
     if isinstance(value, bool | str):
         return clauses([OneOf(name, frozenset([value]))], effects=v.EFFECTS)[0]
     if name == v.HOURS.name:
-        return _("it is asked for at {time}").format(time=figure(f"{value // 60:02}:{value % 60:02}"))
+        return _("it is asked for at {time}").format(time=as_written(f"{value // 60:02}:{value % 60:02}"))
     if name == v.REFUNDED_SHARE.name:
-        share = figure(f"{value / v.PERCENT:g}%")
+        share = as_written(f"{value / v.PERCENT:g}%")
         return _("it brings the refunded share of the payment to {bounds}").format(bounds=share)
     if name == v.PAYMENT_AGE.name:
         return _("the payment's age is {bounds}").format(bounds=_age(value))

@@ -6,9 +6,10 @@ from django.utils.dates import WEEKDAYS as DAY_NAMES
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
+from merchants.wording import as_written
 from policy import vocabulary as v
 from policy.language import Comparison, Condition, During, NumberThreshold, OneOf, Threshold
-from policy.plain.words import all_of, any_of, figure, length, money, own_text
+from policy.plain.words import all_of, any_of, length, money, own_text
 
 Bound = Threshold | NumberThreshold
 
@@ -44,7 +45,7 @@ def _value(condition: Bound) -> str:
     if condition.fact == v.PAYMENT_AGE.name:
         return length(condition.bound)
     is_share = condition.fact == v.REFUNDED_SHARE.name
-    return figure(f"{condition.bound // v.PERCENT}%" if is_share else str(condition.bound))
+    return as_written(f"{condition.bound // v.PERCENT}%" if is_share else str(condition.bound))
 
 
 def _measure(fact: str, limits: str, effects: frozenset[str]) -> str:
@@ -105,5 +106,5 @@ def _unworded(fact: str, values: str) -> str:
 
 
 def _span(*minutes: int) -> str:
-    start, end = (figure(f"{minute // 60:02}:{minute % 60:02}") for minute in minutes)
+    start, end = (as_written(f"{minute // 60:02}:{minute % 60:02}") for minute in minutes)
     return _("from {start} until {end}").format(start=start, end=end)

@@ -7,11 +7,12 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, npgettext
 
+from merchants.wording import as_written
 from policy.language import CalendarWindow, Comparison, Condition, Decision, Limit, OneOf, Policy, Rule, Threshold
 from policy.mandates.applying import NOT_OF_A_MANDATE, unnamed_kinds
 from policy.plain.conditions import bounds, clauses
 from policy.plain.tools import label
-from policy.plain.words import all_of, any_of, figure, length, money
+from policy.plain.words import all_of, any_of, length, money
 from policy.vocabulary import AMOUNT, EFFECTS, LOOKS_LIKE, Vocabulary
 
 Descriptions = Mapping[str, object]  # By tool, for those that have no words of their own.
@@ -168,7 +169,7 @@ def _settings(policy: Policy, descriptions: Descriptions) -> dict[str, str]:
         "currencies": _(
             "The rules are written for {currencies}. In any other currency a payout or a purchase is refused, "
             "and any other request that is not refused needs an owner's approval."
-        ).format(currencies=all_of(map(figure, policy.currencies))),
+        ).format(currencies=all_of(map(as_written, policy.currencies))),
         "approval.expires_after": _("A request that is still waiting after {length} expires.").format(
             length=length(int(policy.expires_after.total_seconds()))
         ),

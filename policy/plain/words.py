@@ -8,18 +8,15 @@ from django.utils.translation import npgettext
 
 from merchants.money import Money
 from merchants.text import isolate
+from merchants.wording import as_written, readers_locale
 
 
 def any_of(words: Iterable[str]) -> str:
-    return format_list(list(words), "or", locale=_locale())
+    return format_list(list(words), "or", locale=readers_locale())
 
 
 def all_of(words: Iterable[str]) -> str:
-    return format_list(list(words), locale=_locale())
-
-
-def figure(text: str) -> str:
-    return isolate(text, left_to_right=True) if translation.get_language_bidi() else text
+    return format_list(list(words), locale=readers_locale())
 
 
 def own_text(text: str) -> str:
@@ -28,7 +25,7 @@ def own_text(text: str) -> str:
 
 
 def money(amounts: Mapping[str, Money]) -> str:
-    return any_of(figure(amount.display().removesuffix(".00")) for amount in amounts.values())
+    return any_of(as_written(amount.display().removesuffix(".00")) for amount in amounts.values())
 
 
 def length(seconds: int) -> str:
@@ -39,7 +36,3 @@ def length(seconds: int) -> str:
     if not seconds % 3600:
         return npgettext("after a preposition", "{count} hour", "{count} hours", hours).format(count=hours)
     return npgettext("after a preposition", "{count} minute", "{count} minutes", minutes).format(count=minutes)
-
-
-def _locale() -> str:
-    return translation.to_locale(translation.get_language() or "en")

@@ -4,18 +4,17 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods
 
 from approvals.catalogue import VOCABULARY
 from merchants.errors import Conflict, Refused
-from merchants.pages import version_of
+from merchants.pages import read_or_post, version_of
 from policy.editing import Editor, Entry, Section, listed
 from policy.forms.entries import LimitForm, RuleForm
 from policy.views import presenting
 from policy.views.bench import Bench, draft_page
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @draft_page()
 def entries(bench: Bench) -> HttpResponse:
     if (posted := bench.posted) is None:
@@ -30,13 +29,13 @@ def entries(bench: Bench) -> HttpResponse:
     return bench.saved("policy_form", anchor=f"entry-{name}")
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @draft_page()
 def rule(bench: Bench) -> HttpResponse:
     return _entry(bench, "rules", RuleForm)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @draft_page()
 def limit(bench: Bench) -> HttpResponse:
     return _entry(bench, "limits", LimitForm)

@@ -4,17 +4,17 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods
 
 from approvals.catalogue import VOCABULARY
 from merchants.errors import Conflict
+from merchants.pages import read_or_post
 from merchants.proof import ask_again
 from policy import drafts
 from policy.views import presenting
 from policy.views.bench import Bench, draft_page
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @draft_page()
 def review(bench: Bench) -> HttpResponse:
     request, refusal = bench.request, None
@@ -44,7 +44,7 @@ def review(bench: Bench) -> HttpResponse:
     return bench.page("review", context, status=409 if refusal else 200)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @draft_page(needs_a_policy=False)
 def merge(bench: Bench) -> HttpResponse:
     if (posted := bench.posted) is not None:
@@ -66,7 +66,7 @@ def merge(bench: Bench) -> HttpResponse:
     return bench.page("merge", context)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @draft_page(needs_a_policy=False)
 def discard(bench: Bench) -> HttpResponse:
     if bench.posted is None:

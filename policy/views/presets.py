@@ -1,13 +1,13 @@
 """Starting a draft from a preset."""
 
 from django.http import HttpResponse
-from django.views.decorators.http import require_http_methods
 
 from approvals.access import policy_of
 from approvals.catalogue import VOCABULARY
 from approvals.trade import history_in, usual_currency
 from merchants.errors import Conflict
 from merchants.money import Money
+from merchants.pages import read_or_post
 from policy import drafts
 from policy.compiler import compile_policy
 from policy.editing import Editor
@@ -19,7 +19,7 @@ from policy.views import presenting
 from policy.views.bench import Bench, draft_page
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @draft_page(needs_a_policy=False)
 def presets(bench: Bench) -> HttpResponse:
     """First which one and in what currency, and then its amounts."""

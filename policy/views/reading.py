@@ -7,14 +7,14 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
 from approvals.access import policy_of
 from approvals.catalogue import VOCABULARY
 from approvals.presenters.budgets import meter_of
 from approvals.replay.allowances import allowances, own_allowances
 from merchants.errors import Conflict
-from merchants.pages import ShopRequest, shop_page
+from merchants.pages import ShopRequest, posted, read_or_post, shop_page
 from merchants.roles import Permission
 from policy import services
 from policy.compiler import compile_policy
@@ -53,7 +53,7 @@ def history(subject: Subject) -> HttpResponse:
     return subject.page("history", {"page": pages.get_page(subject.request.GET.get("page")), "active": subject.active})
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @subject_page(is_sensitive_to_post=True)
 def version(subject: Subject) -> HttpResponse:
     request, agent, active = subject.request, subject.agent, subject.active
@@ -84,12 +84,10 @@ def version(subject: Subject) -> HttpResponse:
     return subject.page("version", context, status=409 if is_overtaken else 200)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @shop_page(Permission.SET_POLICY, is_sensitive_to_post=True)
 def time_zone(request: ShopRequest) -> HttpResponse:
-    form = TimeZoneForm(
-        request.POST if request.method == "POST" else None, initial={"time_zone": request.shop.time_zone}
-    )
+    form = TimeZoneForm(posted(request), initial={"time_zone": request.shop.time_zone})
     if form.is_valid():
         services.change_time_zone(member=request.member, time_zone=form.cleaned_data["time_zone"])
         messages.success(request, _("The shop's time zone is now {zone}.").format(zone=request.shop.time_zone))

@@ -4,14 +4,13 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.http import require_http_methods
 
 from agent.model.preferences import mode
 from agent.models import Mode
 from approvals.catalogue import VOCABULARY
 from approvals.categories import listed_categories
 from merchants.errors import Conflict
-from merchants.pages import unchanged
+from merchants.pages import read_or_post, unchanged
 from policy import dictation
 from policy.forms.texts import SentenceForm
 from policy.models import Sentence
@@ -20,7 +19,7 @@ from policy.views import presenting
 from policy.views.bench import Bench, draft_page
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @draft_page()
 def draft(bench: Bench) -> HttpResponse:
     request, said = bench.request, bench.sentences

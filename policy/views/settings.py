@@ -7,13 +7,13 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods
 from django_stubs_ext import StrOrPromise
 
 from approvals.areas import AREAS
 from approvals.catalogue import TOOLS
 from merchants.errors import Refused
 from merchants.money import Money
+from merchants.pages import read_or_post
 from policy.editing import Editor, listed
 from policy.forms.settings import CurrenciesForm, KeptAmountsForm, SettingsForm
 from policy.layout import meaning
@@ -32,7 +32,7 @@ class _Switches:
     tools: list[str] = field(default_factory=list)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @draft_page()
 def settings(bench: Bench) -> HttpResponse:
     form = SettingsForm(bench.posted, editor=Editor(bench.draft.source), is_mandate=bench.is_mandate)
@@ -47,7 +47,7 @@ def settings(bench: Bench) -> HttpResponse:
     return bench.page("settings", {"form": form})
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @draft_page()
 def currencies(bench: Bench) -> HttpResponse:
     """First which, and then every amount in each of them."""
@@ -73,7 +73,7 @@ def currencies(bench: Bench) -> HttpResponse:
     return bench.page("amounts", {"form": form, "lines": lines})
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @draft_page()
 def tools(bench: Bench) -> HttpResponse:
     areas, off = _by_area(), bench.policy.tools_off

@@ -1,9 +1,9 @@
 """The YAML view of a draft."""
 
 from django.http import HttpResponse
-from django.views.decorators.http import require_http_methods
 
 from approvals.catalogue import VOCABULARY
+from merchants.pages import read_or_post
 from policy import drafts
 from policy.analysis import unreachable_rules, wording
 from policy.compiler import compile_policy
@@ -13,7 +13,7 @@ from policy.views import presenting
 from policy.views.bench import Bench, draft_page
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@read_or_post
 @draft_page(needs_a_policy=False)
 def edit(bench: Bench) -> HttpResponse:
     source, clashes, status = bench.draft.source, [], 200

@@ -8,7 +8,7 @@ import pytest
 from django.utils import timezone
 
 from agent.models import Step
-from merchants.services import list_payee
+from merchants.payees import list_payee
 from paypal_gateway.models import Dispute, Order, Payout, Subscription
 from paypal_gateway.reads import request_look_up
 from tests.agent.chatting import Chat

@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
-from audit.selectors import verify_chain
 from merchants.roles import Role
 from tests.cast import tally
+from tests.stored_chain import verify_chain
 from tests.workers import work
 
 pytestmark = pytest.mark.django_db(transaction=True)

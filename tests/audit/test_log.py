@@ -12,10 +12,10 @@ from django.db import IntegrityError, connection, transaction
 from approvals.catalogue.arguments import Arguments, personal
 from audit import chain, triggers
 from audit.models import Entry, PersonalText
-from audit.selectors import verify_chain
 from audit.verifier import Unsound, verify_export
 from tests.audit.conftest import REASON
 from tests.factories import SETUP
+from tests.stored_chain import verify_chain
 
 
 def download(person, name):

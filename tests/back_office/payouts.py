@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from merchants.services import list_payee
+from merchants.payees import list_payee
 from tests.factories import SETUP
 
 COURIER, DESIGNER, HOSTING = "courier@example.com", "designer@example.com", "hosting@example.com"

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from approvals.execution.sweeper import sweep
-from audit.selectors import verify_chain
 from merchants.jobs.scheduling import Queue
 from paypal_gateway.webhooks.events import Envelope, take_delivered
 from tests.cast import Cast
+from tests.stored_chain import verify_chain
 from tests.workers import run_next, work
 
 NEEDS_APPROVAL_OVER, CEILING, DAILY_CAP = 50, 150, 220

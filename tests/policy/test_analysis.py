@@ -10,12 +10,11 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from approvals.catalogue import VOCABULARY
-from approvals.catalogue.payouts import MOST_ITEMS
 from merchants.money import Money
 from policy.analysis import Direction, Undecided, VerdictChange, compare, is_looser, unreachable_rules, wording
 from policy.compiler import compile_policy
 from policy.evaluator import Item, Spent, evaluate
-from policy.vocabulary import Vocabulary
+from policy.vocabulary import MOST_ITEMS, Vocabulary
 from tests.policy.catalogue import WIDE
 from tests.shared import shared_path
 

@@ -4,7 +4,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from django.utils import timezone
 
-from merchants.services import list_payee
+from merchants.payees import list_payee
 from paypal_gateway.models import Order
 from paypal_gateway.sync.watching import read_soon
 from tests.factories import SETUP

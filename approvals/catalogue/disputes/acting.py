@@ -9,7 +9,7 @@ from typing import Annotated, Any, ClassVar, TypeVar
 from django.utils.translation import gettext_lazy as _
 from pydantic import AfterValidator
 
-from approvals.catalogue.arguments import HyphenatedId, WriteArguments
+from approvals.catalogue.arguments import HyphenatedId, WriteArguments, not_blank
 from approvals.catalogue.base import Assessment, Check, Outcome, WriteTool
 from approvals.models import Action, Dispatch
 from approvals.states import SENT, State
@@ -43,13 +43,7 @@ EVIDENCE_FIRST = phrase(
 )
 
 
-def _not_blank(text: str) -> str:
-    if not text.strip():
-        raise ValueError(_("This is required."))
-    return text
-
-
-Prose = Annotated[str, AfterValidator(_not_blank)]
+Prose = Annotated[str, AfterValidator(not_blank)]
 
 
 class DisputeArguments(WriteArguments):

@@ -14,7 +14,7 @@ from approvals.catalogue.payouts.directory import Directory
 from approvals.catalogue.payouts.reviewing import listing_mark, recent_buyers
 from approvals.models import Action, Movement
 from merchants.models import Payee
-from merchants.services import change_payee, list_payee, unlist_payee
+from merchants.payees import change_payee, list_payee, unlist_payee
 from merchants.text import fold, mailbox
 from merchants.wording import Message, phrase
 from paypal_gateway.client import Json

@@ -16,8 +16,8 @@ from approvals.catalogue.arguments import (
     require_summable,
 )
 from merchants.money import Money
+from policy.vocabulary import MOST_ITEMS
 
-MOST_ITEMS = 1000
 LONGEST_ADDRESS = 127  # PayPal's limit.
 
 

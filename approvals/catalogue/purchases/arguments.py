@@ -14,6 +14,7 @@ from approvals.catalogue.arguments import (
     OneLine,
     WriteArguments,
     exact_amount,
+    not_blank,
     personal,
     require_summable,
 )
@@ -36,12 +37,6 @@ def _text(text: str) -> str:
     return text
 
 
-def _not_blank(text: str) -> str:
-    if not text.strip():
-        raise ValueError(_("This is required."))
-    return text
-
-
 def _require_short(text: str, *, longest: int, field: str) -> None:
     """As the checks will read it: one ligature can stand for eighteen letters."""
     if len(text) > longest or len(unicodedata.normalize("NFKC", text)) > longest:
@@ -56,7 +51,7 @@ class CartLine(Arguments):
 
 
 class PurchaseArguments(WriteArguments):
-    instruction: Annotated[str, AfterValidator(_not_blank)] = personal(
+    instruction: Annotated[str, AfterValidator(not_blank)] = personal(
         "What you were asked to buy, word for word.", max_length=Task.LONGEST
     )
     currency: Currency

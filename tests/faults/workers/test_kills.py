@@ -6,11 +6,11 @@ import httpx
 import pytest
 from django.db import connection
 
-from audit.selectors import verify_chain
 from merchants.jobs.scheduling import Queue
 from paypal_gateway.models import Order
 from paypal_gateway.reads import request_look_up
 from tests.faults.workers.mortal import die, is_killed
+from tests.stored_chain import verify_chain
 from tests.workers import work
 
 pytestmark = pytest.mark.django_db(transaction=True)

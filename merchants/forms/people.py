@@ -9,8 +9,8 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from merchants.account_forms import AddressField, NameField
 from merchants.forms import PageForm
+from merchants.forms.accounts import AddressField, NameField
 from merchants.models import Shop
 from merchants.money import InvalidMoney, Money
 from merchants.proof import large_amount
