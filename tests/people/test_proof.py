@@ -15,7 +15,8 @@ def test_a_post_is_held_until_the_proof_and_then_done_once(candles, clock):
     made_before = len(candles.log("token.created"))
 
     asked = owner.fills("tokens", "new-token", label='Till "2" <b>', hours="0")
-    wrong = owner.submits(asked.one(id="asking-again"), proof="wrong\0")
+    assert owner.submits(asked.one(id="asking-again"), proof="wrong\0").status == 400
+    wrong = owner.submits(asked.one(id="asking-again"), proof="wrong")
     assert (asked.status, wrong.status, len(candles.log("token.created"))) == (403, 403, made_before)
 
     done, again = (owner.submits(wrong.one(id="asking-again"), proof=PASSWORD) for _ in range(2))
