@@ -125,5 +125,8 @@ def test_merging_keeps_both_additions_and_never_mixes_one_rule():
 def test_the_time_zone_is_changed_and_logged(candles, owner):
     assert owner.saves("policy/time-zone", {"time_zone": "Mars/Olympus"}).status == 400
 
-    assert "follow the time zone Saudi Arabia (Riyadh)" in owner.saves("policy/time-zone", {"time_zone": "Asia/Riyadh"}).text
+    assert (
+        "follow the time zone Saudi Arabia (Riyadh)"
+        in owner.saves("policy/time-zone", {"time_zone": "Asia/Riyadh"}).text
+    )
     assert len(candles.log("shop.time_zone_changed")) == 1
