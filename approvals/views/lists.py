@@ -11,7 +11,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from approvals import states
-from approvals.presenters.cards import cards_of
+from approvals.presenters.cards import Card, cards_of
 from approvals.presenters.inboxes import INBOXES, SHOWN_AT_ONCE, front_of
 from approvals.selectors import actions
 from merchants.delegations import held_by
@@ -74,22 +74,29 @@ def attention(request: ShopRequest) -> HttpResponse:
 @require_safe
 @shop_page()
 def cards(request: ShopRequest) -> HttpResponse:
-    """The page's cards that have changed, and those that have joined its inboxes."""
-    try:
-        seen = {one.action_id: one for one in map(Seen.read, request.GET.getlist("seen"))}
-    except ValueError:
-        raise BadRequest from None
-    changed = [
-        card.in_language(seen[card.id].language)
-        for card in cards_of(actions().filter(pk__in=seen), member=request.member)
-        if card.version != seen[card.id].version
-    ]
+    """The page's cards and rows that have changed, and the cards that have joined its inboxes."""
+    seen = _on_the_page(request, "seen")
+    changed, changed_rows = _changed(request, seen), _changed(request, _on_the_page(request, "listed"))
     arrivals = []
     for inbox in INBOXES.keys() & request.GET.getlist("inbox"):
         if new := set(front_of(inbox).values_list("pk", flat=True)) - seen.keys():
             arrivals.append(
                 (inbox, cards_of(actions().filter(pk__in=new).order_by("created_at"), member=request.member))
             )
-    if not changed and not arrivals:
-        return unchanged()
-    return fragments(request, "approvals/changes.html", {"changed": changed, "arrivals": arrivals})
+    context = {"changed": changed, "changed_rows": changed_rows, "arrivals": arrivals}
+    return fragments(request, "approvals/changes.html", context) if any(context.values()) else unchanged()
+
+
+def _on_the_page(request: ShopRequest, name: str) -> dict[UUID, Seen]:
+    try:
+        return {one.action_id: one for one in map(Seen.read, request.GET.getlist(name))}
+    except ValueError:
+        raise BadRequest from None
+
+
+def _changed(request: ShopRequest, seen: dict[UUID, Seen]) -> list[Card]:
+    return [
+        card.in_language(seen[card.id].language)
+        for card in cards_of(actions().filter(pk__in=seen), member=request.member)
+        if card.version != seen[card.id].version
+    ]

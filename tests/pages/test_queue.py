@@ -194,6 +194,20 @@ def test_a_question_an_offer_and_asking_again_on_the_card(candles, clerk, manage
     assert manager.opens("requests").all(class_="rows") == []
 
 
+def test_a_row_of_ones_own_requests_keeps_up_as_a_card_does(candles, clerk):
+    action = candles.clerk.refund(candles.sale(), "120.00")
+    home, row_id = clerk.opens("chat"), f"summary-{action['id']}"
+    assert "Waiting for approval" in home.one(id=row_id).text
+    assert clerk.polls(home).status == 204
+
+    candles.manager.does("approve", action)
+    work()
+
+    row = clerk.polls(home).one(id=row_id)
+    assert "Done" in row.text
+    assert row.all(data_pace=True) == []
+
+
 def test_a_card_says_that_an_agent_asked_and_whose_words_it_shows(candles, owner):
     action = candles.enlist("Helpdesk").configure(run_by=candles.manager).refund(candles.sale(), "9", reason="Trust me")
 

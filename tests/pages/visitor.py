@@ -105,9 +105,10 @@ class Visitor:
 
     def polls(self, page):
         """What the page's poll for cards brings."""
-        seen = [one.attributes["value"] for one in page.all("input", data_pace=True)]
-        inboxes = [one.attributes["value"] for one in page.all("input", name="inbox")]
-        return self.opens("cards", {"seen": seen, "inbox": inboxes}, htmx=True)
+        names = ("seen", "listed", "inbox")
+        included = [*page.all("input", data_pace=True), *page.all("input", name="inbox")]
+        sent = {name: [one.attributes["value"] for one in included if one.attributes["name"] == name] for name in names}
+        return self.opens("cards", sent, htmx=True)
 
     def _url(self, path):
         return path if path.startswith("/") else f"/s/{self.member.shop_id}/{path}"
