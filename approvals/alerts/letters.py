@@ -7,7 +7,7 @@ from django.utils import timezone, translation
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
-from approvals import states
+from approvals import phrases, states
 from approvals.alerts.news import action_at, endings_of
 from approvals.alerts.waiting import CALLS_TO_ACT, who_can_act
 from approvals.models import Action, Provenance, Signoff
@@ -66,13 +66,26 @@ def _request(action: Action) -> list[list[str]]:
 
 def _outcome(action: Action, news: Notification) -> list[list[str]]:
     if action.state in states.WAITING:
-        return []
+        return [_discussion(action, news)]
     lines = [] if news.member == action.requester else [asked_by(_quoted(action.requester.name))]
     if ending := endings_of([news]).get(news.pk):
         who = _("Rejected by {name}.") if ending.kind == Signoff.Kind.REJECTED else _("Cancelled by {name}.")
         lines += [who.format(name=_quoted(ending.member.name)), *([_reason(ending.note)] if ending.note else [])]
     denial = _reasons(action, Decision.DENY) if action.state == State.DENIED else []
     return [lines, [*denial, *_notice(action)]]
+
+
+def _discussion(action: Action, news: Notification) -> list[str]:
+    """The words of the question, answer or offer that the news is about. An agent's stay on the page."""
+    told = news.message["phrase"]
+    if told == phrases.HAS_A_QUESTION.key and (asked := action.questions.filter(at__lte=news.created_at).last()):
+        return [_("%(name)s asks") % {"name": _quoted(asked.asker.name)} + f": {_quoted(asked.text)}"]
+    answered = action.questions.filter(answered_at__lte=news.created_at)
+    if told == phrases.HAS_AN_ANSWER.key and not action.requester.is_agent and (asked := answered.last()):
+        return [_("%(name)s answers") % {"name": _quoted(action.requester.name)} + f": {_quoted(asked.answer)}"]
+    if told == phrases.HAS_AN_OFFER.key and (offer := action.offers.filter(at__lte=news.created_at).last()):
+        return [_reason(offer.note)] if offer.note else []
+    return []
 
 
 def _reasons(action: Action, decision: Decision) -> list[str]:

@@ -199,3 +199,22 @@ def test_each_deadline_of_a_dispute_has_one_reminder_until_it_is_answered(candle
     change(respond_by=None)
     later(clock, days=4)
     assert (len(reminders()), len(accountant.news())) == (2, 2)
+
+
+def test_a_mail_has_the_words_of_a_question_an_answer_and_an_offer_but_never_an_agents(candles, mailoutbox):
+    def mailed_after(person, operation, action, **body):
+        mailoutbox.clear()
+        person.does(operation, action, **body)
+        work()
+        return "".join(mail.body for mail in mailoutbox)
+
+    clerk, manager, agent = candles.clerk, candles.manager, candles.enlist("Helpdesk")
+    refund, agents = clerk.refund(candles.sale(), "120.00"), agent.refund(candles.sale(), "120.00")
+    work()
+    assert "Test manager asks: How many?" in mailed_after(manager, "ask", refund, reason="How many?")
+    assert "Test clerk answers: Two" in mailed_after(clerk, "answer", refund, reason="Two")
+    assert "Only two jars" in mailed_after(manager, "offer", refund, amount="80.00", reason="Only two jars")
+
+    manager.does("ask", agents, reason="Why?")
+    body = mailed_after(agent, "answer", agents, reason="Trust me")
+    assert ("has an answer" in body, "Trust me" in body) == (True, False)
