@@ -30,7 +30,10 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     if invitation is None:
         return _dead_link(request)
     chosen = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, "")
-    chosen = chosen if chosen in dict(settings.LANGUAGES) else ""
+    if chosen not in dict(settings.LANGUAGES):
+        # Many phones are in English whoever holds them. One in another language says what its holder reads.
+        phones = translation.get_language_from_request(request)
+        chosen = "" if phones == settings.LANGUAGE_CODE else phones
     language = chosen or invitation.shop.language
     with translation.override(language):
         if isinstance(request.user, User):

@@ -33,6 +33,16 @@ def test_a_mailed_invitation_works_once_and_is_stored_nowhere(souq):
     assert logged == ["invitation.created", "member.added", "invitation.accepted", "person.signed_in"]
 
 
+def test_a_phone_in_arabic_joins_in_arabic_and_one_in_english_in_the_shops_language(candles, souq):
+    for cast, phones in [(candles, "ar-SA,en;q=0.8"), (souq, "en-US")]:
+        guest = Guest(cast.shop.pk)
+        guest.client.defaults["HTTP_ACCEPT_LANGUAGE"] = phones
+        link = signed_in(cast.owner).invites(f"sam@{cast.shop.pk}.example")
+        assert guest.opens(link).one("html").attributes["lang"] == "ar"
+        guest.joins(link)
+        assert guest.opens("chat").one("html").attributes["lang"] == "ar"
+
+
 def test_an_invitation_ends_when_replaced_revoked_or_old_and_with_its_owner(candles, clock, settings):
     settings.SENDS_MAIL = False
     second = candles.hire(Role.OWNER)
