@@ -157,6 +157,29 @@ def test_a_card_that_is_redrawn_keeps_what_is_open_typed_and_focused(browser, de
         expect(clerk.locator("[data-state=rejected]")).to_contain_text("Ask for photos")
 
 
+def test_an_answer_can_be_read_on_the_card_and_a_sent_offer_folds_away(browser, demo, clerk, sell):
+    say(clerk, f"Refund $63 of {sell(clerk)}")
+    with phone(browser, demo, "manager") as manager:
+        go_to(manager, "approvals")
+        card = manager.locator(".card", has_text="Refund $63.00")
+        card.locator("summary", has_text="Ask a question").click()
+        card.get_by_role("textbox").fill("How many broke?")
+        card.get_by_role("button", name="Send the question").click()
+
+        clerk.locator("summary", has_text="Answer").click()
+        clerk.get_by_label("Your answer").fill("Two of three")
+        clerk.get_by_role("button", name="Send the answer").click()
+        expect(card.get_by_text("Two of three")).to_be_visible()
+
+        card.locator("summary", has_text="Offer less").click()
+        card.get_by_label("Amount").fill("42")
+        card.get_by_role("button", name="Offer this amount").click()
+        expect(card.get_by_text("Offered instead")).to_be_visible()
+        expect(card.get_by_role("button", name="Approve")).to_be_visible()
+        clerk.get_by_role("button", name="Cancel request").click()
+        expect(card.locator(".card-state")).to_contain_text("Cancelled")
+
+
 def test_a_manager_who_comes_second_is_shown_so(browser, demo, clerk, sell):
     say(clerk, f"Refund $61 of {sell(clerk)}")
     with phone(browser, demo, "manager") as manager:

@@ -32,15 +32,24 @@ on("htmx:configRequest", ({ detail }) => {
   if (csrfToken() && detail.verb !== "get") detail.parameters.csrfmiddlewaretoken = csrfToken();
 });
 
+// A form that has done its work would look unsent if it stayed open, and would hide the card's other buttons.
+function fold(panel) {
+  if (!panel) return;
+  panel.open = false;
+  panel.querySelector("summary").focus({ preventScroll: true });
+}
+
 on("htmx:beforeRequest", ({ detail: { elt, xhr } }) => {
   const wasPoll = isPoll(elt);
   const card = wasPoll ? null : elt.closest(".card");
+  const panel = card && (elt.querySelector("details[id]") ?? elt.closest("details[id]"));
   if (!wasPoll) showAlert(null);
   // The source may be gone from the page by then, and its events with it.
   xhr.addEventListener("loadend", () => {
     if (xhr.status === 401) showAlert("signed-out");
     else if (xhr.status === 204 || xhr.getResponseHeader("Tillguard-Fragments")) {
       for (const name of ["signed-out", "out-of-touch"]) byId(`alert-${name}`).hidden = true;
+      if (panel && xhr.status === 200) fold(byId(panel.id));
       // What came of a button is at the top of its card, which may be off a phone's screen.
       card?.querySelector(".card-problem, .card-state").scrollIntoView({ block: "nearest" });
       if (xhr.status !== 204 && !elt.hasAttribute("data-follows-news")) htmx.trigger(document.body, "news");
