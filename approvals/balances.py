@@ -1,8 +1,10 @@
 """What has gone back on a payment: our own movements, and refunds that were made elsewhere."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import TypeVar
 
 from approvals.models import Action, Movement
 from approvals.states import State
@@ -12,6 +14,7 @@ from paypal_gateway.models import Payment, Refund
 # The tools for which PayPal makes a refund by itself, in a dispute.
 CLAIM, OFFER = "accept_dispute_claim", "make_dispute_offer"
 _CLOCKS_DIFFER_BY = timedelta(seconds=30)
+_Row = TypeVar("_Row", Movement, Refund)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,19 +57,19 @@ def balances_of(payments: Sequence[Payment], *, leaving_out: Action | None = Non
     }
     movements = Movement.objects.filter(**on_these, effect="refund").select_related("action").order_by("pk")
     refunds = Refund.objects.filter(**on_these).exclude(status__in=Refund.VOID).order_by("created_at")
+    movements_on, refunds_on = _by_payment(movements), _by_payment(refunds)
+    keys = [(payment.connection_id, payment.paypal_id) for payment in payments]
     return [
-        _balance(
-            payment,
-            [movement for movement in movements if _is_on(payment, movement)],
-            [refund for refund in refunds if _is_on(payment, refund)],
-            leaving_out,
-        )
-        for payment in payments
+        _balance(payment, movements_on[key], refunds_on[key], leaving_out)
+        for payment, key in zip(payments, keys, strict=True)
     ]
 
 
-def _is_on(payment: Payment, row: Movement | Refund) -> bool:
-    return (row.connection_id, row.capture_id) == (payment.connection_id, payment.paypal_id)
+def _by_payment(rows: Iterable[_Row]) -> defaultdict[tuple[int, str], list[_Row]]:
+    grouped = defaultdict(list)
+    for row in rows:
+        grouped[row.connection_id, row.capture_id].append(row)
+    return grouped
 
 
 def _balance(payment: Payment, movements: list[Movement], refunds: list[Refund], leaving_out: Action | None) -> Balance:

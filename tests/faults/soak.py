@@ -49,6 +49,7 @@ SPOILERS = [
 ]
 SPOILED_SHARE = 0.2
 REFUNDS_PER_SALE = 4
+BUYERS = 100
 SMALLEST_COUNT = 8  # Four hosts and four mishaps, with a request for each to meet.
 LARGEST_WAVE = 100
 PATIENCE_SECONDS = 240
@@ -93,7 +94,7 @@ class Soak:
 
     def refunds(self, shop):
         """Four to a sale of $150, so that some do not fit. Half of the sales are announced by no event."""
-        capture_id = self.paypal[shop].sell("150.00", notify=self.dice.random() < 0.5)
+        capture_id = self.paypal[shop].sell("150.00", payer_email=self.buyer(), notify=self.dice.random() < 0.5)
         for amount in (self.amount() for _ in range(REFUNDS_PER_SALE)):
             yield (
                 "create_refund",
@@ -110,8 +111,11 @@ class Soak:
 
     def claim(self, shop):
         amount = self.amount()
-        capture_id = self.paypal[shop].sell(amount)
+        capture_id = self.paypal[shop].sell(amount, payer_email=self.buyer())
         yield "accept_dispute_claim", {"dispute_id": self.paypal[shop].dispute(capture_id)}, [(capture_id, amount)]
+
+    def buyer(self):
+        return f"buyer-{self.dice.randrange(BUYERS)}@soak.example"
 
     def amount(self):
         return str(Decimal(self.dice.randint(100, 6000)).scaleb(-2))
