@@ -61,6 +61,10 @@ window.inspect = async (isThorough) => {
   for (const box of document.querySelectorAll("main :is(.panel, .card, .rows)")) {
     if (box.scrollWidth > box.clientWidth + 1) problems.push(`spills out of ${say(box)}`);
   }
+  for (const part of document.querySelectorAll(".card-part")) {
+    const isHidden = getComputedStyle(part).display === "none";
+    if (isHidden === Boolean(part.textContent.trim())) problems.push(`${isHidden ? "hides" : "shows an empty"} ${say(part)}`);
+  }
 
   const NOT_PROSE = "code, pre, textarea, .code, .source, .difference, .snippet, .secret, body [lang=en]";
   const texts = [document.title];
