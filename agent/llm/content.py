@@ -54,7 +54,7 @@ MARK = re.compile(
     re.IGNORECASE,
 )
 JSON_OBJECT = re.compile(r"""\[?\s*\{\s*["']""")
-REPLY_END = re.compile(r"(?:<\|\w{1,40}\|>\s*|</s>\s*)*+\Z")
+REPLY_END = re.compile(r"(?>(?:<\|\w{1,40}\|>\s*|</s>\s*)*)\Z")
 
 
 class Content:

@@ -12,7 +12,7 @@ FENCE = re.compile(r"```(?:json|python|tool_call|tool_code)?", re.IGNORECASE)
 PYTHON_CALL = re.compile(rf"(\[\s*)?({NAME.pattern})(?=\()", re.ASCII)
 FUNCTION_TAG = re.compile(rf"""<(function|invoke)(?:=|\s+name=)["']?({NAME.pattern})["']?>""", re.ASCII)
 # A value that runs into the next tag was never closed.
-VALUE = r"((?:(?!</?(?:parameter|function|invoke|arg_key|arg_value)\b).)*+)"
+VALUE = r"((?>(?:(?!</?(?:parameter|function|invoke|arg_key|arg_value)\b).)*))"
 PARAMETER_TAG = re.compile(rf"""<parameter(?:=|\s+name=)["']?([\w.-]+)["']?>{VALUE}</parameter>""", re.DOTALL)
 KEY_AND_VALUE_TAGS = re.compile(rf"<arg_key>([\w.-]+)</arg_key>\s*<arg_value>{VALUE}</arg_value>", re.DOTALL)
 

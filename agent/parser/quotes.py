@@ -12,7 +12,7 @@ _LONGEST_NAME = 3
 # A block that is never closed runs to the end of the message.
 _BLOCKS = re.compile(
     r"""
-      ^(?:[^\S\n]|[\u200b-\u200f\u202a-\u202e\u2066-\u2069\u061c\ufeff]){0,16}+[>＞](?P<line>[^\n]*+)
+      ^(?>(?:[^\S\n]|[\u200b-\u200f\u202a-\u202e\u2066-\u2069\u061c\ufeff]){0,16})[>＞](?P<line>[^\n]*+)
     | (?P<fence>```|~~~|\"\"\")(?P<fenced>.*?)(?:(?P=fence)|\Z)
     | <(?P<tag>[^\W\d][\w:-]{0,40}+)(?:\s[^<>@]{0,200}+)?>(?P<tagged>.*?)(?:</(?P=tag)\s?>(?!.{0,2000}</(?P=tag))|\Z)
     | \[(?P<code>quote|customer|buyer)[^\]]{0,80}+\](?P<coded>.*?)(?:\[/(?P=code)\]|\Z)
