@@ -7,13 +7,14 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from audit.finders import finders
 from audit.format import VERSION, canonical, keyed_digest, sha256, timestamp
 from audit.models import Entry, Head, PersonalText
 
+_READ_THE_HEAD = "SELECT size, hash FROM audit_head WHERE shop_id = %s"
 _locked_head: ContextVar[Head | None] = ContextVar("locked_head", default=None)
 
 
@@ -55,13 +56,24 @@ def _head_of(shop_id: str) -> Iterator[Head]:
         yield held
         return
     with transaction.atomic():
-        # SQLite has no row locks, but its IMMEDIATE transaction has already shut out every other writer.
-        head = Head.objects.select_for_update().get(shop_id=shop_id)
+        head = _lock(shop_id)
         token = _locked_head.set(head)
         try:
             yield head
         finally:
             _locked_head.reset(token)
+
+
+def _lock(shop_id: str) -> Head:
+    """In plain SQL, since every write begins here and the ORM takes longer to build it than the database to run it."""
+    # SQLite has no row locks, but its IMMEDIATE transaction has already shut out every other writer.
+    locking = " FOR UPDATE" if connection.features.has_select_for_update else ""
+    with connection.cursor() as cursor:
+        cursor.execute(_READ_THE_HEAD + locking, [shop_id])
+        rows = cursor.fetchall()
+    if not rows:
+        raise Head.DoesNotExist(f"{shop_id} has no chain.")
+    return Head(shop_id=shop_id, size=rows[0][0], hash=rows[0][1])
 
 
 def holds_a_lock() -> bool:

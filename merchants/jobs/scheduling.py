@@ -6,7 +6,8 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 
 from django.conf import settings
-from django.db.models import Count, Q, QuerySet
+from django.db import connection
+from django.db.models import QuerySet
 from django.utils import timezone
 from django_q.tasks import async_task
 from django_scopes import scope, scopes_disabled
@@ -17,6 +18,12 @@ from merchants.models import Job
 
 # A job that was offered and not started, or whose worker stopped renewing it, is offered again after this long.
 HOLD = timedelta(seconds=10)
+# It runs several times for each job, and the ORM would take most of that time to build it.
+_COUNT_DUE_AND_HELD = """
+    SELECT lane, in_background, COUNT(*), COUNT(CASE WHEN held_until > %(now)s THEN 1 END) FROM merchants_job
+    WHERE shop_id = %(shop)s AND queue = %(queue)s AND (held_until > %(now)s OR due_at <= %(now)s)
+    GROUP BY lane, in_background
+"""
 
 
 class Queue(StrEnum):
@@ -106,13 +113,15 @@ def offer_due_jobs(queue: str) -> None:
 def fill_slots(*, shop_id: str, queue: str) -> None:
     """Offer a shop's oldest due jobs, until it has half of the queue's workers. The caller holds the lock."""
     now = timezone.now()
-    is_held = Q(held_until__gt=now)
-    kinds = Job.objects.filter(is_held | Q(due_at__lte=now), queue=queue).values_list("lane", "in_background")
+    with connection.cursor() as cursor:
+        at = connection.ops.adapt_datetimefield_value(now)
+        cursor.execute(_COUNT_DUE_AND_HELD, {"shop": shop_id, "queue": str(queue), "now": at})
+        kinds = cursor.fetchall()
     held: list[bool] = []
     waiting: Counter[str] = Counter()
-    for lane, in_background, count, held_count in kinds.annotate(Count("pk"), held=Count("pk", filter=is_held)):
+    for lane, in_background, count, held_count in kinds:
         waiting[lane] += count - held_count
-        held += [] if lane else [in_background] * held_count
+        held += [] if lane else [bool(in_background)] * held_count
     for lane in filter(None, +waiting):
         _fill_lane(lane, shop_id, queue, now)
     for _ in range(min(waiting[""], max(1, settings.WORKERS[queue] // 2) - len(held))):
