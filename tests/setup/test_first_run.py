@@ -52,9 +52,11 @@ def test_the_link_works_once_and_only_the_newest(db):
     opened = client.get(link)
     assert (opened["Location"], opened["Referrer-Policy"]) == ("/start", "no-referrer")
     assert secret not in other.get(link, follow=True).content.decode()
-    for bad in ({"password": "short"}, {"email": "bot@agents.invalid"}, {"shop_name": "\u200f"}, {"name": "a\0"}):
+    for bad in ({"password": "short"}, {"email": "bot@agents.invalid"}, {"shop_name": "\u200f"}):
         refused = signs_up(client, "/start", **bad)
         assert (refused.status, len(refused.all(class_="problem"))) == (400, 1)
+    unreadable = signs_up(client, "/start", name="a\0")
+    assert (unreadable.status, unreadable.response.headers["Content-Language"], User.objects.count()) == (400, "ar", 0)
 
     page = signs_up(client, "/start", shop_name="متجر النُّور", time_zone="Asia/Riyadh")
     shop = Shop.objects.get()
