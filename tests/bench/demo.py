@@ -22,6 +22,7 @@ def second_start():
     """The running demo, and the seconds from the command to /readyz."""
     with tempfile.TemporaryDirectory() as folder:
         demo = Installation(folder)
+        demo.environment.pop("PYTHONDONTWRITEBYTECODE", None)  # With it, every start would be a first one.
         try:
             demo.start().stop()
             began = time.monotonic()

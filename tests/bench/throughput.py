@@ -1,6 +1,6 @@
 """How many refunds the executor sends while PayPal is slow, against the most that its workers could."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db.models import Max
@@ -30,10 +30,12 @@ def measure():
         assert {call["fault"] for call in calls} == {"delay"}
         with scopes_disabled():
             assert Action.objects.filter(state="succeeded").count() == count
-            ended = Action.objects.aggregate(last=Max("moved_at"))["last"]
+            last_success = Action.objects.aggregate(last=Max("moved_at"))["last"]
         workers = settings.WORKERS["executor"]
-    began = min(datetime.fromisoformat(call["time"]) for call in calls)
-    ours = count / (ended - began).total_seconds()
+    arrivals = sorted(datetime.fromisoformat(call["time"]) for call in calls)
+    # The reads that bring the mirror up to date give way to refunds, so many come after the last success.
+    ended = max(last_success, arrivals[-1] + timedelta(seconds=SECONDS_TO_ANSWER))
+    ours = count / (ended - arrivals[0]).total_seconds()
     ideal = workers / (SECONDS_TO_ANSWER * len(calls) / count)
     yield Row.at_least(
         0.8,
