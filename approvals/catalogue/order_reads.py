@@ -19,7 +19,7 @@ from merchants.wording import Message, phrase
 from paypal_gateway.models import Connection, Order, Payment
 
 _ORDER = phrase("get_order", _("Order {id} for {amount} on {at}: {status}."))
-_ORDERS = phrase("list_orders", _("Checkouts shown, newest first: {count}."))
+_ORDERS = phrase("list_orders", _("Checkouts shown: {count}, newest first."))
 
 
 class OrderId(Arguments):

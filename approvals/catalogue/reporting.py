@@ -16,10 +16,10 @@ from paypal_gateway.models import Connection, Payment, Refund
 from paypal_gateway.search import find_payments
 from paypal_gateway.sync.freshness import nothing_found, progress
 
-_LISTED = phrase("list_transactions", _("Payments and refunds, newest first: {count}."))
+_LISTED = phrase("list_transactions", _("Payments and refunds: {count}, newest first."))
 _NEWEST = phrase("list_transactions.more", _("The newest payments and refunds: {count}. There are more."))
 _NONE = phrase("list_transactions.none", _("There are no payments or refunds in that period."))
-_FOUND = phrase("find_payments", _("Payments that fit, best first: {count}."))
+_FOUND = phrase("find_payments", _("Payments that fit: {count}, best first."))
 
 
 class Period(Paged):

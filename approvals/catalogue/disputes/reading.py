@@ -18,7 +18,7 @@ from paypal_gateway.dispute_words import reason_in_words
 from paypal_gateway.models import Connection, Dispute
 
 NEW_DISPUTE = phrase("news.dispute", _("A buyer has opened a dispute over {amount}: {reason}."))
-_LISTED = phrase("list_disputes", _("Disputes, soonest deadline first: {count}."))
+_LISTED = phrase("list_disputes", _("Disputes: {count}, in order of deadline."))
 _NONE = phrase("list_disputes.none", _("There are no disputes to show."))
 _HIDDEN = phrase(
     "list_disputes.hidden", _("This PayPal app cannot read disputes. An owner can enable Disputes for the app.")
