@@ -109,6 +109,10 @@ class Editor:
         """By place, such as `refund-large.amount.over` or `daily-refunds.max`."""
         return {place: listed(holder[key]) for place, holder, key in self._places()}
 
+    def parsed_amounts(self) -> dict[str, list[Money]]:
+        """Of a text that compiles."""
+        return {place: [Money.from_text(meaning(text)) for text in texts] for place, texts in self.amounts().items()}
+
     def set_currencies(self, currencies: Sequence[str], *, amounts: Mapping[str, Sequence[Money]]) -> None:
         """`amounts` goes by place. Nothing is converted: the compiler names each place that still lacks a currency."""
         self._document["currencies"] = list(currencies)

@@ -5,7 +5,7 @@ from typing import Any
 
 from merchants.money import Money
 from policy.language import Approvers, CalendarWindow, During, Limit, OneOf, Rule, Threshold
-from policy.vocabulary import PAYMENT_AGE, PERCENT, REFUNDED_SHARE, WEEKDAYS
+from policy.vocabulary import PAYMENT_AGE, PERCENT, REFUNDED_SHARE, WEEKDAYS, clock_text
 
 
 def entry_of(rule: Rule) -> dict[str, Any]:
@@ -15,7 +15,7 @@ def entry_of(rule: Rule) -> dict[str, Any]:
             words = [str(value).lower() for value in one.values]
             when[one.fact] = _one_or_more([day for day in WEEKDAYS if day in words] + sorted({*words} - {*WEEKDAYS}))
         elif isinstance(one, During):
-            when[one.fact] = _one_or_more("-".join(f"{m // 60:02}:{m % 60:02}" for m in span) for span in one.spans)
+            when[one.fact] = _one_or_more("-".join(map(clock_text, span)) for span in one.spans)
         else:
             bound = _amounts(one.bounds) if isinstance(one, Threshold) else _number(one.fact, one.bound)
             when.setdefault(one.fact, {})[one.comparison.value] = bound

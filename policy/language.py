@@ -216,5 +216,8 @@ class Policy:
         return RuleIndex(self.rules)
 
 
+NO_RULES = Policy(currencies=(), rules=(), limits=())  # It denies every write.
+
+
 def _midnight(day: date, zone: tzinfo) -> datetime:
     return datetime.combine(day, time(), zone).astimezone(UTC)

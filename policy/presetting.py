@@ -71,9 +71,13 @@ class InvalidAmounts(Exception):
         self.problems = problems  # By the question's name.
 
 
+def standard_source() -> str:
+    return _file("standard.yaml")
+
+
 def questions(preset: Preset, *, currency: str, history: History) -> list[Question]:
     """The amounts for the owner to confirm. Taken as they are, the suggestions never contradict each other."""
-    standard, suggested, known = Editor(_file("standard.yaml")).amounts(), {}, set()
+    standard, suggested, known = Editor(standard_source()).amounts(), {}, set()
     for name, amount in _asked(preset).items():
         basis, start = getattr(history, amount["basis"]), Money.from_text(standard[amount["places"][0]][0])
         if basis and basis.currency == currency and basis.minor > 0:
@@ -93,7 +97,7 @@ def preset_source(preset: Preset, *, currency: str, amounts: Mapping[str, Money]
     """`amounts` answers each of the preset's questions. Raises InvalidAmounts."""
     asked = _asked(preset)
     _check({name: amounts.get(name) for name in asked}, currency)
-    editor = Editor(_file("standard.yaml"))
+    editor = Editor(standard_source())
     if preset is Preset.CAUTIOUS:
         _make_cautious(editor)
     editor.set("approval.self_approval", preset is Preset.ONE_PERSON)

@@ -1,7 +1,5 @@
 """The versions of a shop's policy, and of its agents' mandates. With no `agent`, a function is about the policy."""
 
-from importlib.resources import files
-
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -23,10 +21,11 @@ from policy.analysis import Change, compare, is_looser
 from policy.compiler import compile_policy
 from policy.document import InvalidPolicy
 from policy.editing import Editor
-from policy.language import Policy
+from policy.language import NO_RULES, Policy
 from policy.mandates import empty_source
 from policy.mandates.applying import as_applied, everything_waits
 from policy.models import PolicyVersion
+from policy.presetting import standard_source
 from policy.vocabulary import Vocabulary
 
 _LOOSENED = phrase(
@@ -90,7 +89,7 @@ def changes_from(version: PolicyVersion, draft: Policy, *, vocabulary: Vocabular
     try:
         old = compile_policy(version.source, vocabulary)
     except InvalidPolicy:
-        old = Policy(currencies=(), rules=(), limits=())  # It denies every write.
+        old = NO_RULES
     if version.agent_id:
         old, draft = as_applied(old) if version.number else everything_waits(draft.currencies), as_applied(draft)
     return compare(old, draft, vocabulary, zone=version.shop.zone)
@@ -102,8 +101,7 @@ def require_editable(agent: Agent | None) -> None:
 
 
 def start_with_standard_policy(*, shop: Shop, actor: Actor) -> PolicyVersion:
-    source = (files("policy") / "presets" / "standard.yaml").read_text(encoding="utf-8")
-    return _add_version(shop_id=shop.pk, source=source, actor=actor)
+    return _add_version(shop_id=shop.pk, source=standard_source(), actor=actor)
 
 
 def activate(

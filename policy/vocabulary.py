@@ -87,6 +87,10 @@ def clock_facts(moment: datetime, zone: tzinfo) -> dict[str, Value]:
     return {HOURS.name: local.hour * 60 + local.minute, WEEKDAY.name: WEEKDAYS[local.weekday()]}
 
 
+def clock_text(minute: int) -> str:
+    return f"{minute // 60:02}:{minute % 60:02}"
+
+
 def share_of(part: Money, whole: Money) -> int:
     """Rounded so that it equals a whole percent, which is what rules name, only when it is exactly that."""
     share, rest = divmod(part.minor * 100 * PERCENT, max(whole.minor, 1))

@@ -32,7 +32,7 @@ class Request:
         return _minor(self.facts.get(v.AMOUNT.name, 1))
 
     def items(self) -> tuple[Item, ...]:
-        """As few as its running total allows, each for another payee. None where that would be too many."""
+        """As few as its running total allows, each for another payee. Empty where that would be too many."""
         count = -(-self.minor // _minor(self.facts.get(v.RUNNING_TOTAL.name, self.minor)))
         sizes = enumerate(split(self.minor, count) if count <= v.MOST_ITEMS else [])
         return tuple(self.item(minor, {"payee": str(number)} if number else {}) for number, minor in sizes)

@@ -61,9 +61,9 @@ def example(request: Example) -> str:
     asked, amount = label(str(facts["tool"]), {}), facts.get(v.AMOUNT.name)
     if isinstance(amount, Money):
         asked = _("{what} of {bounds}").format(what=asked, bounds=as_written(amount.display()))
-    # A running total that is just the amount says nothing more.
     mixed = [name for name in _OF_A_PAYEE if len({item.facts.get(name) for item in request.items}) > 1]
     telling = (name for name in request.telling if name in facts and name not in mixed)
+    # A running total that is just the amount says nothing more.
     details = [_detail(name, facts[name]) for name in telling if facts[name] != amount]
     if (count := len(request.items)) > 1:
         details.append(ngettext("it goes to {count} payee", "it goes to {count} payees", count).format(count=count))
@@ -160,7 +160,7 @@ def _detail(name: str, value: v.Value) -> str:
     if isinstance(value, bool | str):
         return clauses([OneOf(name, frozenset([value]))], effects=v.EFFECTS)[0]
     if name == v.HOURS.name:
-        return _("it is asked for at {time}").format(time=as_written(f"{value // 60:02}:{value % 60:02}"))
+        return _("it is asked for at {time}").format(time=as_written(v.clock_text(value)))
     if name == v.REFUNDED_SHARE.name:
         share = as_written(f"{value / v.PERCENT:g}%")
         return _("it brings the refunded share of the payment to {bounds}").format(bounds=share)

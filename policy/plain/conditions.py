@@ -106,5 +106,5 @@ def _unworded(fact: str, values: str) -> str:
 
 
 def _span(*minutes: int) -> str:
-    start, end = (as_written(f"{minute // 60:02}:{minute % 60:02}") for minute in minutes)
+    start, end = (as_written(v.clock_text(minute)) for minute in minutes)
     return _("from {start} until {end}").format(start=start, end=end)

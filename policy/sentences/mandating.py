@@ -54,7 +54,7 @@ class MandateWishes(Wishes):
         return replace(allowance, rules=(*counted.rules, *allowance.rules))
 
     def _scope(self, clause: Clause, *, names_its_own: bool) -> list[str]:
-        """The categories of a clause that names none. None stands for all."""
+        """The categories of a clause that names none. An empty list stands for all."""
         only_restricts = clause.outcome == "deny" or (
             clause.cap and not (clause.outcome == "allow" and clause.cap.amounts)
         )
@@ -81,7 +81,7 @@ def only_forbids(wish: Wish) -> bool:
 
 
 def _covered(mandate: Policy, regions: Regions, *, also: Sequence[str]) -> list[str]:
-    """The categories in which it may buy. None where it may buy in any, or in none yet."""
+    """The categories in which it may buy. Empty where it may buy in any, or in none yet."""
     found = list(also)
     for rule in mandate.rules:
         if rule.then is not Decision.DENY and any(tool == PURCHASE for tool, _effect in regions.kinds(rule.when)):

@@ -17,7 +17,7 @@ from policy import drafts, services
 from policy.compiler import compile_policy
 from policy.document import InvalidPolicy, Problem
 from policy.editing import Editor
-from policy.language import Policy
+from policy.language import NO_RULES, Policy
 from policy.models import Draft, Sentence
 from policy.views import presenting
 from policy.views.subjects import Subject, subject_page
@@ -27,7 +27,7 @@ from policy.views.subjects import Subject, subject_page
 class Bench(Subject):
     draft: Draft
     seal: str = ""
-    policy: Policy = field(default_factory=lambda: Policy(currencies=(), rules=(), limits=()))
+    policy: Policy = NO_RULES
     problems: list[Problem] = field(default_factory=list)
 
     @property

@@ -6,13 +6,11 @@ from approvals.access import policy_of
 from approvals.catalogue import VOCABULARY
 from approvals.trade import history_in, usual_currency
 from merchants.errors import Conflict
-from merchants.money import Money
 from merchants.pages import read_or_post
 from policy import drafts
 from policy.compiler import compile_policy
 from policy.editing import Editor
 from policy.forms.settings import AmountsForm, PresetForm
-from policy.layout import meaning
 from policy.mandates import Mandate
 from policy.presetting import InvalidAmounts, Preset, preset_source, questions
 from policy.views import presenting
@@ -43,7 +41,7 @@ def presets(bench: Bench) -> HttpResponse:
 
 def _of_a_mandate(bench: Bench, preset: Mandate, currency: str) -> HttpResponse:
     editor = Editor(preset.source(currency))
-    known = {place: [Money.from_text(meaning(text)) for text in texts] for place, texts in editor.amounts().items()}
+    known = editor.parsed_amounts()
     form = AmountsForm(bench.posted, names=known, currencies=[currency], known=known)
     if form.is_valid():
         editor.set_currencies([currency], amounts=form.amounts())

@@ -12,11 +12,9 @@ from django_stubs_ext import StrOrPromise
 from approvals.areas import AREAS
 from approvals.catalogue import TOOLS
 from merchants.errors import Refused
-from merchants.money import Money
 from merchants.pages import read_or_post
 from policy.editing import Editor, listed
 from policy.forms.settings import CurrenciesForm, KeptAmountsForm, SettingsForm
-from policy.layout import meaning
 from policy.views import presenting
 from policy.views.bench import Bench, draft_page
 
@@ -56,9 +54,8 @@ def currencies(bench: Bench) -> HttpResponse:
     if not which.is_valid():
         return bench.page("currencies", {"form": which})
     chosen = sorted(which.cleaned_data["currencies"], key=lambda code: [*now, code].index(code))
-    places = Editor(bench.draft.source).amounts()
-    known = {place: [Money.from_text(meaning(text)) for text in texts] for place, texts in places.items()}
-    form = KeptAmountsForm(bench.posted, names=places, currencies=chosen, known=known)
+    places = Editor(bench.draft.source).parsed_amounts()
+    form = KeptAmountsForm(bench.posted, names=places, currencies=chosen, known=places)
     if form.is_valid():
         try:
             with bench.editing() as editor:

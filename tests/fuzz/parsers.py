@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
-from functools import cache, partial
+from functools import partial
 
 from agent import parser as chat
 from agent.llm import chat_api, responses_api
@@ -31,6 +31,7 @@ from policy import sentences
 from policy.compiler import compile_policy
 from policy.document import InvalidPolicy
 from policy.mandates import empty_source
+from policy.presetting import standard_source
 from policy.signals.cart import CartItem, mismatches, risky_kinds
 from policy.signals.scanner import scan
 from tests.back_office.test_pay_run_files import PAYEES
@@ -39,7 +40,6 @@ from tests.llm.helpers import SUMMARY, TOOLS
 
 _MANDATE = sentences.Dialect(is_mandate=True, categories=frozenset({"candle-wax", "postage", "عطور"}))
 _SENTENCE = "Refunds up to $30 are fine, anything more needs a manager, and never more than $300 a day"
-_STANDARD = cache(lambda: examples.policies()[-2])
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def _chat(text):
 
 
 def _drafted(reading):
-    source = empty_source("USD") if reading.dialect.is_mandate else _STANDARD()
+    source = empty_source("USD") if reading.dialect.is_mandate else standard_source()
     if any(isinstance(part, sentences.clauses.Read) for part in reading.parts):
         return sentences.draft(reading, source=source, vocabulary=VOCABULARY)
     return None

@@ -294,7 +294,7 @@ def test_a_cent_more_or_less_anywhere_in_a_preset_or_reference_policy_is_decided
             assert {change.direction for change in changes} <= {Direction.LOOSER if cent > 0 else Direction.TIGHTER}
 
 
-def test_so_is_one_with_large_amounts_and_every_fact_of_the_catalogue():
+def test_a_pair_with_large_amounts_and_every_fact_of_the_catalogue_is_decided():
     dice = random.Random(6)
     for _ in range(15):
         checked(*wide_pair(dice), VOCABULARY)

@@ -54,33 +54,8 @@ def test_the_published_figures_are_the_measured_ones():
 
 
 def test_no_text_lets_an_unnamed_thing_through():
-    words, dice = (
-        [
-            "0",
-            "2",
-            "1.5",
-            "kg",
-            "of",
-            "box",
-            "for",
-            "and",
-            "not",
-            "a",
-            "hundred",
-            "toner",
-            "،",
-            "علبة",
-            "لل",
-            "و",
-            "²",
-            "፩",
-            "\x00",
-            "�",
-            "(",
-            "x",
-        ],
-        random.Random(1),
-    )
+    words = "0 2 1.5 kg of box for and not a hundred toner ، علبة لل و ² ፩ \x00 � ( x".split()  # noqa: SIM905
+    dice = random.Random(1)
     for _ in range(500):
         instruction, name = (" ".join(dice.choices(words, k=dice.randrange(8))) for _ in range(2))
         items = [CartItem(name, dice.choice([-1, 0, 1, 10**30])), CartItem("Television", 1)]
