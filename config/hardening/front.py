@@ -17,6 +17,7 @@ logger = logging.getLogger(__name__)
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
+READING = {"GET", "HEAD", "OPTIONS"}
 # `data:` images are the QR codes.
 _POLICY = "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'"
 _HEADERS = {
@@ -43,6 +44,10 @@ def middleware(get_response: Handler) -> Handler:
         return response
 
     return handle
+
+
+def is_for_a_page(request: HttpRequest) -> bool:
+    return not request.path.startswith(("/api/", "/webhooks/"))
 
 
 def _see_past_the_proxy(request: HttpRequest) -> None:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_protect
 
 from audit.format import keyed_digest
-from config.hardening.front import Handler
+from config.hardening.front import READING, Handler
 from config.hardening.rates import address_of, limiter, too_many
 from config.hardening.refusing import refusal
 from merchants.rest import token_of
@@ -23,7 +23,6 @@ _GUESSES_A_MINUTE = 5
 # These have a credential of their own, or need none.
 _WITHOUT_A_PASSCODE = ("/healthz", "/readyz", "/metrics", "/api/", "/webhooks/", "/language")
 _NEVER_CAPPED = ("/webhooks/", "/language", "/sign-in/demo", "/sign-out")
-_READING = {"GET", "HEAD", "OPTIONS"}
 # Routes with which one visitor could shut others out, spoil the samples, write to a stranger, or leave real keys.
 _READ_ONLY = {
     "erasure",
@@ -78,7 +77,7 @@ def _fixed(request: HttpRequest) -> HttpResponse | None:
         route = resolve(request.path_info).view_name
     except Resolver404:
         return None
-    if route not in _CLOSED and (route not in _READ_ONLY or request.method in _READING):
+    if route not in _CLOSED and (route not in _READ_ONLY or request.method in READING):
         return None
     advice = _(
         "Everyone who visits shares this demo, so its people, their accounts and its PayPal keys stay as they are. "
@@ -88,7 +87,7 @@ def _fixed(request: HttpRequest) -> HttpResponse | None:
 
 
 def _capped(request: HttpRequest) -> HttpResponse | None:
-    changes = request.method not in _READING and not request.path.startswith(_NEVER_CAPPED)
+    changes = request.method not in READING and not request.path.startswith(_NEVER_CAPPED)
     # Or a stranger with no passcode could use up the day.
     is_let_in = not request.path.startswith("/api/") or token_of(request)
     if not (settings.DEMO_DAILY_CAP and changes and is_let_in):

@@ -6,6 +6,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
+from config.hardening.front import is_for_a_page
 from merchants.rest import error_response
 
 
@@ -13,7 +14,7 @@ def refusal(
     request: HttpRequest, status: int, code: str, title: StrOrPromise, advice: StrOrPromise, *, is_framed: bool = False
 ) -> HttpResponse:
     """A framed page has a language switch, which needs a request that is itself sound."""
-    if request.path.startswith(("/api/", "/webhooks/")):
+    if not is_for_a_page(request):
         return error_response(status, code, str(advice))
     context = {"status_code": status, "title": title, "advice": advice}
     page = render_to_string("error.html", context, request if is_framed else None)

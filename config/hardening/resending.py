@@ -8,7 +8,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from audit.format import sha256
-from config.hardening.front import Handler
+from config.hardening.front import Handler, is_for_a_page
 from config.hardening.refusing import refusal
 from merchants.models import User
 from merchants.selectors import memberships
@@ -23,7 +23,7 @@ _DONE_SECONDS = 24 * 3600
 
 def middleware(get_response: Handler) -> Handler:
     def handle(request: HttpRequest) -> HttpResponseBase:
-        is_a_form = request.method == "POST" and not request.path.startswith(("/api/", "/webhooks/"))
+        is_a_form = request.method == "POST" and is_for_a_page(request)
         if not (is_a_form and isinstance(request.user, User) and (sending := request.POST.get(_FIELD))):
             return get_response(request)
         key = f"sending:{sha256(repr((request.user.pk, request.get_full_path(), sending)).encode())}"

@@ -8,7 +8,7 @@ from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.translation import gettext as _
 
-from config.hardening.front import Handler
+from config.hardening.front import READING, Handler, is_for_a_page
 from config.hardening.refusing import refusal, unreadable
 
 _MULTIPART = "multipart/form-data"
@@ -34,7 +34,7 @@ def middleware(get_response: Handler) -> Handler:
 
 def _foreign(request: HttpRequest) -> HttpResponse | None:
     """Browsers say where a request comes from. Programs say nothing, and pass."""
-    if request.method in {"GET", "HEAD", "OPTIONS"}:
+    if request.method in READING:
         return None
     public, origin = urlsplit(settings.PUBLIC_URL), request.headers.get("Origin")
     ours = {f"{request.scheme}://{request.get_host()}", f"{public.scheme}://{public.netloc}"}
@@ -59,7 +59,7 @@ def _larger_than(request: HttpRequest, largest: int) -> HttpResponse:
 
 def _not_text(request: HttpRequest) -> HttpResponse | None:
     """Django would swap such bytes for others unseen, and PostgreSQL cannot store a NUL."""
-    is_form = request.content_type == "application/x-www-form-urlencoded" and _is_for_a_page(request)
+    is_form = request.content_type == "application/x-www-form-urlencoded" and is_for_a_page(request)
     try:
         encoded = [request.META.get("QUERY_STRING", "").encode("latin-1"), request.body if is_form else b""]
         texts = [request.path, *request.COOKIES.values(), *(unquote_to_bytes(one).decode() for one in encoded)]
@@ -72,7 +72,7 @@ def fields_middleware(get_response: Handler) -> Handler:
     """The same for the fields beside an upload. Reading those is work, so it comes after the rate limit."""
 
     def handle(request: HttpRequest) -> HttpResponseBase:
-        if request.content_type == _MULTIPART and _is_for_a_page(request):
+        if request.content_type == _MULTIPART and is_for_a_page(request):
             try:
                 fields = request.POST.lists()
             except RequestDataTooBig:
@@ -82,7 +82,3 @@ def fields_middleware(get_response: Handler) -> Handler:
         return get_response(request)
 
     return handle
-
-
-def _is_for_a_page(request: HttpRequest) -> bool:
-    return not request.path.startswith(("/api/", "/webhooks/"))
