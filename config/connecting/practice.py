@@ -1,14 +1,13 @@
 """A shop's own account at the simulator, with a few invented sales to practise on."""
 
-import tomllib
 from datetime import timedelta
-from importlib.resources import files
 from itertools import cycle
 
 from django.conf import settings
 from django.utils import timezone
 
 from approvals.access import active_policy
+from config.sample.shops import sample_data
 from merchants.models import Shop
 from paypal_gateway.client import http
 from paypal_gateway.models import Environment
@@ -24,8 +23,7 @@ def open_practice_account(shop: Shop) -> tuple[str, str]:
     account = {"account": f"practice.{shop.pk}"}
     credentials = simulator.post(f"{controls}/accounts", json=account).raise_for_status().json()
     entered = len(simulator.get(f"{controls}/ledger", params=account).raise_for_status().json()["results"])
-    samples = tomllib.loads((files("config.sample") / "shops.toml").read_text(encoding="utf-8"))["shops"]
-    sample = next(one for one in samples if one["language"] == shop.language)
+    sample = next(one for one in sample_data()["shops"] if one["language"] == shop.language)
     currency = next(iter(active_policy().currencies), "USD")
     sales = list(enumerate(zip(_AMOUNTS, cycle(sample["buyers"]), cycle(sample["goods"]))))
     for number, (amount, (name, mailbox), (item, _price)) in sales[entered:]:

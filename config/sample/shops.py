@@ -32,12 +32,12 @@ _BILLING = (Invoice, Product, Plan, Subscription)
 
 
 @cache
-def _sample() -> dict[str, Any]:
+def sample_data() -> dict[str, Any]:
     return tomllib.loads((files("config.sample") / "shops.toml").read_text(encoding="utf-8"))
 
 
 def add_sample_shops(*, simulator_url: str) -> None:
-    missing = [shop for shop in _sample()["shops"] if not Shop.objects.filter(pk=shop["slug"]).exists()]
+    missing = [shop for shop in sample_data()["shops"] if not Shop.objects.filter(pk=shop["slug"]).exists()]
     if not missing:
         return
     with httpx.Client(base_url=f"{simulator_url}/_sim/", trust_env=False, timeout=30) as simulator:
@@ -52,7 +52,7 @@ def add_sample_shops(*, simulator_url: str) -> None:
 
 def sample_members() -> list[Member]:
     """Whom the demo's one-click sign-in offers."""
-    addresses = [_address(shop, role) for shop in _sample()["shops"] for role in shop["staff"]]
+    addresses = [_address(shop, role) for shop in sample_data()["shops"] for role in shop["staff"]]
     with scopes_disabled():
         members = Member.objects.filter(shop__in=_slugs(), user__email__in=addresses, is_active=True)
         return list(members.select_related("shop", "user").order_by("pk"))
@@ -60,7 +60,7 @@ def sample_members() -> list[Member]:
 
 def featured_capture_id(shop_id: str) -> str | None:
     """The sale that the demo suggests refunding."""
-    return next((shop["featured"]["capture_id"] for shop in _sample()["shops"] if shop["slug"] == shop_id), None)
+    return next((shop["featured"]["capture_id"] for shop in sample_data()["shops"] if shop["slug"] == shop_id), None)
 
 
 def is_sample_data_in() -> bool:
@@ -77,7 +77,7 @@ def _is_back_filled(shop: Shop) -> bool:
 
 
 def _slugs() -> list[str]:
-    return [shop["slug"] for shop in _sample()["shops"]]
+    return [shop["slug"] for shop in sample_data()["shops"]]
 
 
 def _address(shop: dict[str, Any], role: str) -> str:
@@ -103,7 +103,7 @@ def _open(sample: dict[str, Any], credentials: dict[str, str], wallet: dict[str,
     with in_shop(shop):
         for role, name in sample["staff"].items():
             add_member(shop=shop, email=_address(sample, role), name=name, role=Role(role), actor=_DEMO)
-        for payee in _sample()["payees"]:
+        for payee in sample_data()["payees"]:
             list_payee(
                 shop=shop,
                 name=payee[shop.language],
@@ -120,6 +120,6 @@ def _open(sample: dict[str, Any], credentials: dict[str, str], wallet: dict[str,
             actor=_DEMO,
         )
         owner = Member.objects.get(role=Role.OWNER)
-        store_token(begin_linking(holder=owner, category=_sample()["wallet_category"]), **wallet)
+        store_token(begin_linking(holder=owner, category=sample_data()["wallet_category"]), **wallet)
         # PayPal lists no subscriptions.
         read_soon(connection, Subscription, sample["subscription"]["subscription_id"])
