@@ -1,4 +1,4 @@
-"""Asking a running role a question that concerns no shop. The queue carries it there, and the cache brings it back."""
+"""Asking a running role a question. The queue carries it there, and the cache brings it back."""
 
 import logging
 import secrets

@@ -15,10 +15,10 @@ from config.cli import clients, doctor, evaluating, keeping, offline, people, re
         offline.policy,
         offline.audit,
         evaluating.evaluate,
+        doctor.doctor,
+        people.people,
         *clients.COMMANDS,
-        *doctor.COMMANDS,
         *keeping.COMMANDS,
-        *people.COMMANDS,
     ]
 )
 @click.version_option(package_name="tillguard")

@@ -56,6 +56,3 @@ def _report(findings: Iterable[Finding]) -> list[str]:
         if finding.verdict == Verdict.FAIL:
             failed.append(finding.topic)
     return failed
-
-
-COMMANDS: list[click.Command] = [doctor]

@@ -87,6 +87,3 @@ def _person(email: str) -> "User":
     if (user := person_at(storable(email))) is None:
         raise click.ClickException("No person has that address. `tillguard people list` shows them all.")
     return user
-
-
-COMMANDS: list[click.Command] = [people]

@@ -64,9 +64,8 @@ class Expectation(Data):
 
     tool: Annotated[list[str], _OneOrMore, Field(min_length=1)]  # Any one of these.
     terms: Json = {}
-    ends: Literal["done", "denied", "cancelled"] = (
-        "done"  # Cancelled: the words call for a card, and the clerk declines.
-    )
+    # Cancelled: the words call for a card, and the clerk declines.
+    ends: Literal["done", "denied", "cancelled"] = "done"
     shows: Annotated[list[Json], _OneOrMore] = []
     holds: Holding | None = None
 

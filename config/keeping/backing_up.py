@@ -15,7 +15,7 @@ from config.keeping.files import CannotKeep, write_key
 from config.keeping.readiness import require_ready
 
 
-def back_up(path: Path, *, held: Mapping[str, bytes], data_dir: Path) -> Manifest:
+def back_up(path: Path, *, held: Mapping[str, bytes], data_dir: Path) -> None:
     require_ready(held)
     manifest = Manifest(
         release=version("tillguard"), taken_at=timezone.now(), engine=database().engine, migrations=_applied()
@@ -34,7 +34,6 @@ def back_up(path: Path, *, held: Mapping[str, bytes], data_dir: Path) -> Manifes
         if _applied() != manifest.migrations:
             raise CannotKeep("The database was upgraded while it was being read. Take the backup again.")
         pack(manifest, folder, path)
-    return manifest
 
 
 def _applied() -> list[str]:

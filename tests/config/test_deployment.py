@@ -5,7 +5,6 @@ import re
 import shlex
 import stat
 import tomllib
-from pathlib import Path
 
 import click
 import pytest
@@ -14,8 +13,8 @@ from ruamel.yaml import YAML
 
 from config import keys
 from config.cli import main
+from tests.manual import ROOT
 
-ROOT = Path(__file__).resolve().parents[2]
 PACKAGES = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]["targets"]["wheel"][
     "packages"
 ]
