@@ -78,7 +78,8 @@ class Server:
         except (httpx.InvalidURL, UnicodeError):
             raise Refused("invalid", "A value is too long for an address, or is not valid text.") from None
         except httpx.RequestError as error:
-            raise NoAnswer("unreachable", f"No answer from {self.url}: {error or type(error).__name__}") from None
+            cause = str(error) or type(error).__name__
+            raise NoAnswer("unreachable", f"No answer from {self.url}: {cause}") from None
         return self._read(response)
 
     def _read(self, response: httpx.Response) -> Document:

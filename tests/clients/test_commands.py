@@ -6,6 +6,7 @@ import shlex
 import subprocess
 import uuid
 
+import httpx
 import pytest
 from click.testing import CliRunner
 
@@ -179,6 +180,15 @@ def test_a_server_that_is_not_tillguard(impostor, answer, code, told):
     assert told in json.loads(result.stdout)["error"]["message"]
     assert told in result.stderr
     assert [path for path, _headers in impostor.requests] == ["/api/v1/actions"]
+
+
+def test_a_fault_with_no_words_of_its_own_is_named_by_its_kind(impostor, monkeypatch):
+    def fail(*arguments, **options):
+        raise httpx.ReadError("")
+
+    monkeypatch.setattr(httpx.Client, "request", fail)
+
+    assert f"No answer from {impostor.url}: ReadError" in run(impostor.url, "tg_any", "actions", "list").stderr
 
 
 def test_the_address_may_end_in_the_apis_path_and_a_wrong_token_is_named(url, candles):
