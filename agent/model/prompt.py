@@ -17,9 +17,8 @@ from agent.model.asking import Unavailable
 from agent.model.boundary import entries_of
 from agent.model.toolbox import tools_of
 from agent.models import Step, Turn
+from agent.offline.records import first_currency
 from agent.parser import terms_in
-from approvals.decisions.judging import compiled
-from policy.services import active_version
 
 _INSTRUCTIONS = """\
 You plan the PayPal work of a shop's staff. Today is {today}. The shop's currency is {currency}.
@@ -71,7 +70,7 @@ def _likeliest_tools(dialogue: Dialogue, latest_first: Sequence[Turn]) -> list[s
 def _instructions(turn: Turn) -> Said:
     text = _INSTRUCTIONS.format(
         today=f"{timezone.localdate():%A %Y-%m-%d}",
-        currency=compiled(active_version()).currencies[0],
+        currency=first_currency(),
         language=get_language_info(turn.language)["name"],
     )
     return Said(role="system", text=text)

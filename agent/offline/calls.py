@@ -12,20 +12,18 @@ from agent import phrases
 from agent.dialogue import Dialogue
 from agent.offline.mentions import just_shown, kind_of_row, pointed_at
 from agent.offline.periods import days_of
-from agent.offline.records import MODELS, find_payees, kinds_of
+from agent.offline.records import MODELS, find_payees, first_currency, kinds_of
 from agent.offline.targets import Undecided, find_target
 from agent.parser import Command, Doubt, Question, Refusal
 from agent.steps import LISTED_IN_CHAT
 from approvals.balances import balance_of
 from approvals.catalogue import TOOLS, WRITE_TOOLS
 from approvals.catalogue.base import NotInMirror, ReadTool
-from approvals.decisions.judging import compiled
 from merchants.errors import Invalid
 from merchants.money import Money
 from merchants.wording import Message, Phrase
 from paypal_gateway.connections import active_connection
 from paypal_gateway.models import Connection
-from policy.services import active_version
 
 _SHOWN_BY = {
     "capture_id": "get_capture",
@@ -203,7 +201,7 @@ def _set_days(call: Call, command: Command) -> None:
 
 
 def _set_first_currency(call: Call) -> None:
-    call.set("currency", compiled(active_version()).currencies[0], phrases.OF_THE_POLICY)
+    call.set("currency", first_currency(), phrases.OF_THE_POLICY)
 
 
 def _source_of_amounts(command: Command) -> Phrase:

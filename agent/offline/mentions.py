@@ -10,7 +10,7 @@ from agent.dialogue import Dialogue, ids_typed_in
 from agent.models import Step
 from agent.offline.records import MODELS, kinds_of
 from agent.parser import Doubt
-from paypal_gateway.models import Connection, Order
+from paypal_gateway.models import Connection, Order, PayoutItem
 
 
 @dataclass(frozen=True)
@@ -104,8 +104,9 @@ def _reads_before(dialogue: Dialogue, number: int) -> QuerySet[Step]:
 def _in_step(step: Step) -> Iterator[Mention]:
     made, read = (step.action.result if step.action else None) or {}, step.result or {}
     # Of a batch's items, only one that is unclaimed can be acted on.
-    items = (item for item in [*read.get("items", []), *made.get("items", [])] if item.get("status") == "UNCLAIMED")
-    for source in (step.arguments, made, read, *read.get("results", []), *items):
+    items = [*read.get("items", []), *made.get("items", [])]
+    unclaimed = (item for item in items if item.get("status") == PayoutItem.UNCLAIMED)
+    for source in (step.arguments, made, read, *read.get("results", []), *unclaimed):
         for kind in MODELS:
             if paypal_id := source.get(kind):
                 is_made_by_them = step.action is not None and step.action.paypal_id == paypal_id

@@ -1,4 +1,4 @@
-"""The shop's records other than payments: what kind an id is, and which of them some words name."""
+"""The shop's records other than payments: its currency, what kind an id is, and which records some words name."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -6,11 +6,13 @@ from collections.abc import Iterable, Mapping
 from django.db.models import Q
 
 from agent.offline.trades import by_trade
+from approvals.decisions.judging import compiled
 from merchants.models import Payee
 from merchants.text import fold
 from paypal_gateway import models
 from paypal_gateway.models import Connection, Mirrored
 from paypal_gateway.search.names import are_one_name, bare, words_of
+from policy.services import active_version
 
 MODELS: dict[str, type[Mirrored]] = {
     "capture_id": models.Payment,
@@ -31,6 +33,10 @@ _NAMED_BY = {
     "subscription_id": ("subscriber_name", "subscriber_email"),
 }
 _MOST_SEARCHED = 2000
+
+
+def first_currency() -> str:
+    return compiled(active_version()).currencies[0]
 
 
 def kinds_of(paypal_ids: Iterable[str], connection: Connection) -> dict[str, str]:

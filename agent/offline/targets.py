@@ -55,10 +55,10 @@ def find_target(command: Command, *, kind: str, number: int, dialogue: Dialogue,
 
 def offered_by_customer_text(dialogue: Dialogue, connection: Connection) -> list[str]:
     text = dialogue.customer_text
-    return capture_ids(find_in_text(connection, text))[:MOST_CANDIDATES] if text else []
+    return _capture_ids(find_in_text(connection, text))[:MOST_CANDIDATES] if text else []
 
 
-def capture_ids(payments: Sequence[Payment]) -> list[str]:
+def _capture_ids(payments: Sequence[Payment]) -> list[str]:
     return [payment.paypal_id for payment in payments]
 
 
@@ -91,14 +91,14 @@ def _search(query: str, kind: str, connection: Connection, *, offered: Sequence[
 
 
 def _search_payments(query: str, connection: Connection, *, offered: Sequence[str]) -> Target:
-    found = capture_ids(find_payments(connection, query))
+    found = _capture_ids(find_payments(connection, query))
     found = [capture_id for capture_id in found if capture_id in offered] or found
     if len(found) == 1:
         return Target(found[0], phrases.FOUND)
     if found or offered:
         raise Undecided(phrases.PICK_ONE(), found or offered)
     # People misremember days more often than names.
-    if near := capture_ids(find_payments(connection, query, on_any_day=True)):
+    if near := _capture_ids(find_payments(connection, query, on_any_day=True)):
         raise Undecided(phrases.OTHER_DAYS(), near)
     raise Undecided(nothing_found(connection))
 
@@ -106,12 +106,11 @@ def _search_payments(query: str, connection: Connection, *, offered: Sequence[st
 def _of_kind(target: Target, kind: str, connection: Connection) -> Target:
     """People name a payment by its order, a dispute by its payment, and a payout by its batch."""
     given = target.paypal_id
+    unclaimed = PayoutItem.objects.filter(payout__paypal_id=given, status=PayoutItem.UNCLAIMED)
     related = {
         "capture_id": Order.objects.filter(paypal_id=given).exclude(capture_id="").values_list("capture_id"),
         "dispute_id": Dispute.objects.filter(capture_id=given).values_list("paypal_id"),
-        "payout_item_id": PayoutItem.objects.filter(payout__paypal_id=given, status="UNCLAIMED").values_list(
-            "paypal_id"
-        ),
+        "payout_item_id": unclaimed.values_list("paypal_id"),
     }
     found = list(related[kind].filter(connection=connection)[:2]) if kind in related else []
     if len(found) != 1:

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from agent.parser.batches import Batch
 from agent.parser.mood import Refused
 from agent.parser.reading import Command, Doubt, Question, Refusal
-from agent.parser.tokens import Amount
+from agent.parser.tokens import Amount, Role, Token
 from agent.parser.tools import Slot, Tool
 from merchants.text import fold
+
+MOST_COMMANDS = 20  # in one message
 
 
 @dataclass
@@ -118,6 +120,12 @@ class Draft:
         self.needs_arithmetic |= other.needs_arithmetic
         self.has_unread_words |= other.has_unread_words
         self.has_loose_words |= other.has_loose_words
+
+    def add_loose_currency(self, unit: Token, typed: str) -> str | None:
+        """Returns its code, if PayPal has it."""
+        currency = unit.roles.get(Role.CURRENCY, "")[:3] or None
+        self.loose_currencies.append(Amount(currency=currency, foreign=typed if unit.has(Role.FOREIGN) else None))
+        return currency
 
     def forget_amounts(self) -> None:
         self.amounts, self.loose_currencies = [], []

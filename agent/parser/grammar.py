@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from agent.parser import implied, kinds, mood
 from agent.parser.clauses import Clause, Parts, cut_reason, main_verb, split, without_signature
-from agent.parser.drafts import Draft
+from agent.parser.drafts import MOST_COMMANDS, Draft
 from agent.parser.mood import Refused
 from agent.parser.reading import Refusal
 from agent.parser.reasons import continues_a_reason, is_plain_reason
@@ -12,8 +12,6 @@ from agent.parser.slots import fill
 from agent.parser.statements import is_statement
 from agent.parser.tokens import COURTESY, TERMS, Role, Token, any_has, as_typed, at, find, trim
 from agent.parser.tools import Slot, Tool
-
-_MOST_COMMANDS = 20
 
 
 def parse(message: str, tokens: Sequence[Token], answering: Tool | None = None) -> list[Draft]:
@@ -163,7 +161,7 @@ class _Message:
                 earlier.absorb(draft)
                 earlier.has_alternatives = True
                 return
-        if len(self.done) == _MOST_COMMANDS:
+        if len(self.done) == MOST_COMMANDS:
             raise Refused(Refusal.NOT_UNDERSTOOD)
         draft.refers_back = Slot.ID in draft.tool.takes
         draft.has_unread_words |= self.is_corrected

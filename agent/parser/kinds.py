@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from agent.parser.clauses import Clause, Parts, main_verb
 from agent.parser.drafts import Draft
 from agent.parser.statements import is_statement
-from agent.parser.tokens import CLUES, COURTESY, GLUE, TERMS, UNITS, Role, Token, any_has, at
+from agent.parser.tokens import AROUND_TERMS, CLUES, COURTESY, TERMS, UNITS, Role, Token, any_has, at
 from agent.parser.tools import Slot, Tool, tool_for
 
-_AROUND_TERMS = GLUE | {Role.NOUN, Role.PARTY, Role.PRONOUN}
-_BEFORE_TERMS = _AROUND_TERMS | {Role.OR, Role.CORRECTION, Role.NO, Role.NEGATION, Role.HEDGE, Role.AUXILIARY}
-_BESIDE_A_NAME = _AROUND_TERMS | CLUES | TERMS | {Role.QUANTITY}
+_BEFORE_TERMS = AROUND_TERMS | {Role.OR, Role.CORRECTION, Role.NO, Role.NEGATION, Role.HEDGE, Role.AUXILIARY}
+_BESIDE_A_NAME = AROUND_TERMS | CLUES | TERMS | {Role.QUANTITY}
 
 
 def named_tool(words: Sequence[Token]) -> Tool | None:
@@ -40,7 +39,7 @@ def states_terms(clause: Clause, parts: Parts, draft: Draft, *, answering: bool)
     words = parts.words
     if Role.BECAUSE in clause.opened_by:
         return False
-    if all(word.has(*_AROUND_TERMS) for word in words):
+    if all(word.has(*AROUND_TERMS) for word in words):
         return True
     if is_statement(clause.words) and not _may_hold_terms(clause, draft, answering=answering):
         return False
@@ -66,7 +65,7 @@ def _may_hold_terms(clause: Clause, draft: Draft, *, answering: bool) -> bool:
     """True for "the capture is X" and "Layla paid on Tuesday", which are statements and yet no reasons."""
     if answering and not (draft.amounts or draft.ids):
         return True
-    if all(word.has(*_AROUND_TERMS, *CLUES) for word in clause.words):
+    if all(word.has(*AROUND_TERMS, *CLUES) for word in clause.words):
         return True
     if not draft.names_a_target and (clause.has(*CLUES) or any(word.capitalised for word in clause.words[1:])):
         return True

@@ -8,6 +8,7 @@ from agent.parser.drafts import Draft
 from agent.parser.mood import is_unsettling
 from agent.parser.scanner import address_at, kind_of
 from agent.parser.tokens import (
+    AROUND_TERMS,
     CLUES,
     COURTESY,
     GLUE,
@@ -24,8 +25,7 @@ from agent.parser.tokens import (
 )
 from agent.parser.tools import Slot, Tool
 
-_HARMLESS = GLUE | {Role.NOUN, Role.PARTY, Role.PRONOUN}
-_HARMLESS_IN_A_READ = _HARMLESS | {
+_HARMLESS_IN_A_READ = AROUND_TERMS | {
     Role.VERB,
     Role.QUESTION,
     Role.AUXILIARY,
@@ -146,13 +146,10 @@ class _Filler:
             draft.position, draft.has_unread_words = int(word.roles[Role.ORDINAL]), True
         elif word.has(Role.PRONOUN):
             draft.refers_back = Slot.ID in self.takes
-        elif word.has(*_HARMLESS) and not word.has(Role.HEDGE):
+        elif word.has(*AROUND_TERMS) and not word.has(Role.HEDGE):
             draft.has_unread_words |= word.has(Role.NOUN) and index + 1 == self.verb and draft.tool.writes
         elif word.has(*UNITS) and Slot.AMOUNT in self.takes:
-            foreign = as_typed(self.message, [word]) if word.has(Role.FOREIGN) else None
-            draft.loose_currencies.append(
-                Amount(currency=word.roles.get(Role.CURRENCY, "")[:3] or None, foreign=foreign)
-            )
+            draft.add_loose_currency(word, as_typed(self.message, [word]))
         elif word.has(Role.OR, Role.CORRECTION, Role.NO, Role.NEGATION):
             draft.has_alternatives = True
             draft.has_choice_words |= not (self.answering and word.has(Role.CORRECTION))

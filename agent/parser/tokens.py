@@ -141,6 +141,7 @@ LINKS = frozenset({Role.LINK, Role.TO, Role.FOR, Role.FROM, Role.OUT_OF})
 COURTESY = frozenset({Role.GREETING, Role.POLITE, Role.REQUEST, Role.INTENT})
 GLUE = LINKS | COURTESY | {Role.FILLER, Role.ARTICLE, Role.POSSESSIVE, Role.NUMBER_SIGN, Role.EARLIER}
 TERMS = frozenset({Role.AMOUNT, Role.ID})
+AROUND_TERMS = GLUE | {Role.NOUN, Role.PARTY, Role.PRONOUN}  # These leave nothing unread.
 UNITS = frozenset({Role.CURRENCY, Role.FOREIGN, Role.VAGUE_CURRENCY})
 LATENT = frozenset({Role.NAME, Role.OPENER, Role.AGAIN, Role.LACK, Role.PAID, Role.ANSWER})  # These leave a word free.
 CLUES = frozenset({Role.CONTACT, Role.REFERENCE, Role.DAY})

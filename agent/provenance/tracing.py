@@ -8,20 +8,18 @@ from typing import Any
 from agent import phrases
 from agent.dialogue import Dialogue
 from agent.models import Step
-from agent.offline.records import MODELS
+from agent.offline.records import MODELS, first_currency
 from agent.parser import Terms, terms_in
 from agent.provenance.spans import is_span
 from approvals.balances import balance_of
 from approvals.catalogue.arguments import WriteArguments
 from approvals.catalogue.terms import Kind, Term, flatten
-from approvals.decisions.judging import compiled
 from merchants.models import Payee
 from merchants.money import Money
 from merchants.wording import Message, Phrase
 from paypal_gateway.connections import active_connection
 from paypal_gateway.models import Payment
 from paypal_gateway.selectors import mirrored
-from policy.services import active_version
 
 _MOST_EARLIER_TURNS = 10
 
@@ -115,7 +113,7 @@ class _Tracer:
                 return source
         if any(money.currency == self.currency for money in self._amounts_of_records()):
             return phrases.OF_THE_PAYMENT
-        return phrases.OF_THE_POLICY if self.currency == compiled(active_version()).currencies[0] else None
+        return phrases.OF_THE_POLICY if self.currency == first_currency() else None
 
     @cached_property
     def _customer_text(self) -> str:

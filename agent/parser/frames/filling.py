@@ -13,11 +13,31 @@ from agent.parser.mood import Refused
 from agent.parser.reading import Refusal
 from agent.parser.reasons import is_plain_reason
 from agent.parser.statements import is_statement
-from agent.parser.tokens import COURTESY, GLUE, TERMS, UNITS, Amount, Role, Token, any_has, as_typed, at, find, trim
+from agent.parser.tokens import (
+    AROUND_TERMS,
+    COURTESY,
+    GLUE,
+    TERMS,
+    UNITS,
+    Amount,
+    Role,
+    Token,
+    any_has,
+    as_typed,
+    at,
+    find,
+    trim,
+)
 from agent.parser.tools import Slot, Tool
 
-_HARMLESS = GLUE | {Role.NOUN, Role.PARTY, Role.PRONOUN}
-_HARMLESS_IN_A_READ = _HARMLESS | {Role.VERB, Role.QUESTION, Role.AUXILIARY, Role.SPEAKER, Role.EXISTENCE, Role.CHOICE}
+_HARMLESS_IN_A_READ = AROUND_TERMS | {
+    Role.VERB,
+    Role.QUESTION,
+    Role.AUXILIARY,
+    Role.SPEAKER,
+    Role.EXISTENCE,
+    Role.CHOICE,
+}
 _BEFORE_A_NOUN = (Role.ARTICLE, Role.POSSESSIVE, Role.SPEAKER)
 _ARGUMENTS = (*TERMS, Role.CONTACT, Role.CUE, Role.CODE, Role.EACH, Role.CALENDAR)
 
@@ -71,7 +91,7 @@ def _judge(draft: Draft, piece: Piece, *, is_between: bool) -> None:
             raise Refused(Refusal.NOT_UNDERSTOOD)  # "... and charge B $30" must not pay B.
         draft.has_unread_words |= not is_its_own
     else:
-        draft.has_unread_words |= not word.has(*_HARMLESS) or (
+        draft.has_unread_words |= not word.has(*AROUND_TERMS) or (
             word.has(Role.HEDGE) and not word.has(Role.NOUN, Role.LINK)
         )
     draft.has_unread_words |= Slot.ITEMS in tool.takes and "+back" in features([word])
@@ -80,9 +100,7 @@ def _judge(draft: Draft, piece: Piece, *, is_between: bool) -> None:
 
 def _add_loose_currency(draft: Draft, piece: Piece) -> None:
     """A currency named apart from the number, "in euros", leaves unclear any amount that is not in it."""
-    currency = piece.word.roles.get(Role.CURRENCY, "")[:3] or None
-    foreign = str(piece.value) if piece.word.has(Role.FOREIGN) else None
-    draft.loose_currencies.append(Amount(currency=currency, foreign=foreign))
+    currency = draft.add_loose_currency(piece.word, str(piece.value))
     draft.has_unread_words |= draft.tool.takes.isdisjoint({Slot.AMOUNT, Slot.ITEMS})
     for line in draft.batch.lines:
         line.amounts = [

@@ -6,7 +6,7 @@ from dataclasses import replace
 from agent.parser import tools
 from agent.parser.amounts import group_numbers
 from agent.parser.clauses import without_signature
-from agent.parser.drafts import Draft
+from agent.parser.drafts import MOST_COMMANDS, Draft
 from agent.parser.frames.filling import dictate, fill
 from agent.parser.frames.heads import Head, features, head_about, head_of, implied_tool
 from agent.parser.frames.words import AND, STOP, clauses, gap, grouped
@@ -18,7 +18,6 @@ from agent.parser.reading import Refusal
 from agent.parser.tokens import GLUE, TERMS, Role, Token, any_has, at, find
 from agent.parser.tools import Slot
 
-_MOST_COMMANDS = 20
 _BEFORE_A_TEXT = (*GLUE, Role.ID, Role.NOUN, Role.ORDINAL, Role.PRONOUN, Role.PARTY)
 
 
@@ -45,7 +44,7 @@ class Request:
         """Empty when the message is for the grammar of sales. Raises `Refused`."""
         if not self.is_framed:
             return [] if self.heads else self._implied()
-        if len(self.heads) > _MOST_COMMANDS:
+        if len(self.heads) > MOST_COMMANDS:
             raise Refused(Refusal.NOT_UNDERSTOOD)
         starts = [0, *(head.clause.start for head in self.heads[1:]), len(self.tokens)]
         drafts: list[Draft] = []
