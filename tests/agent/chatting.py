@@ -1,8 +1,11 @@
 import json
 
+from tests.scripted_model import calls
 from tests.workers import work
 
 CAPTURE = "2GG279541U471931P"
+GOES_ON, CONFIRM, DENIED = "pending_approval", "awaiting_confirmation", "denied"
+EVERYTHING_WAITS = "{version: 1, currencies: [USD], rules: [{id: all, when: {}, then: needs_approval}]}"
 
 
 class Chat:
@@ -40,6 +43,22 @@ def offered(turn):
 def refund(amount, capture_id=CAPTURE, currency="USD", **more):
     """A model's call."""
     return "create_refund", {"capture_id": capture_id, "amount": amount, "currency": currency, **more}
+
+
+def propose(chat, model, message, call, **fields):
+    chat.conversation = None
+    model.script(calls(call))
+    (action,) = chat.say(message, **fields)["actions"]
+    return action
+
+
+def badge(person):
+    page = person.browser().get(f"/s/{person.member.shop_id}/chat").text
+    return page.partition('id="planner"')[2].partition(">")[2].partition("<")[0]
+
+
+def choose(person, mode):
+    return person.browser().post(f"/s/{person.member.shop_id}/planner", {"mode": mode}).status_code
 
 
 def results_sent(request):

@@ -4,18 +4,9 @@ import time
 from dataclasses import replace
 
 from agent.models import Mode
-from tests.agent.chatting import CAPTURE, Chat, refund
+from tests.agent.chatting import CAPTURE, Chat, badge, choose, refund
 from tests.scripted_model import TOKENS_IN, TOKENS_OUT, calls, fails, raw, says
 from tests.workers import work
-
-
-def badge(person):
-    page = person.browser().get(f"/s/{person.member.shop_id}/chat").text
-    return page.partition('id="planner"')[2].partition(">")[2].partition("<")[0]
-
-
-def choose(person, mode):
-    return person.browser().post(f"/s/{person.member.shop_id}/planner", {"mode": mode}).status_code
 
 
 def test_a_passing_fault_is_retried_no_sooner_than_the_endpoint_asks(candles, chat, model, clock):

@@ -8,9 +8,7 @@ import pytest
 from agent.models import Mode, Step
 from config.model_settings import BadSetting, ModelSettings
 from merchants.jobs.scheduling import Queue
-from tests.agent.chatting import CAPTURE, Chat, refund
-from tests.agent.test_model_outages import badge, choose
-from tests.agent.test_provenance import CONFIRM, EVERYTHING_WAITS, GOES_ON, propose
+from tests.agent.chatting import CAPTURE, CONFIRM, EVERYTHING_WAITS, GOES_ON, Chat, badge, choose, propose, refund
 from tests.scripted_model import calls, fails, says
 from tests.workers import work
 

@@ -3,20 +3,10 @@
 import json
 
 from agent.services import start_turn
-from tests.agent.chatting import CAPTURE, refund
+from tests.agent.chatting import CAPTURE, CONFIRM, DENIED, EVERYTHING_WAITS, GOES_ON, propose, refund
 from tests.cast import codes
 from tests.scripted_model import calls, raw
 from tests.shared import shared_path
-
-GOES_ON, CONFIRM, DENIED = "pending_approval", "awaiting_confirmation", "denied"
-EVERYTHING_WAITS = "{version: 1, currencies: [USD], rules: [{id: all, when: {}, then: needs_approval}]}"
-
-
-def propose(chat, model, message, call, **fields):
-    chat.conversation = None
-    model.script(calls(call))
-    (action,) = chat.say(message, **fields)["actions"]
-    return action
 
 
 def test_each_write_goes_on_waits_for_a_tap_or_is_denied(candles, chat, model):

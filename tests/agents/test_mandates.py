@@ -19,10 +19,6 @@ ANY_REFUND = "version: 1\ncurrencies: [USD]\nrules: [{id: any, when: {tool: crea
 ORDER = {"amount": "5", "currency": "USD", "description": "Wax"}
 
 
-def refunded(cast):
-    return [row["amount"] for row in cast.paypal.ledger() if row["kind"] == "refund"]
-
-
 def team_of(cast, budget, currency="USD"):
     with cast.scope():
         budget = Money.parse(budget, currency)
@@ -49,10 +45,10 @@ def test_with_no_mandate_every_write_waits_and_a_denial_stays_one(candles):
 
     assert (small["state"], codes(small)) == ("pending_approval", ["refund-small", "no_mandate"])
     assert too_large["state"] == "denied"
-    assert refunded(candles) == []
+    assert candles.paypal.refunded() == []
     candles.manager.does("approve", small)
     work()
-    assert refunded(candles) == ["5.00"]
+    assert candles.paypal.refunded() == ["5.00"]
 
 
 def test_the_stricter_of_the_mandate_and_the_policy_decides(candles):
@@ -75,7 +71,7 @@ def test_the_stricter_of_the_mandate_and_the_policy_decides(candles):
         ("deny", ["order", "outside_mandate"]),
         ("deny", ["refund-small", "outside_mandate"]),
     ]
-    assert refunded(candles) == ["25.00"]
+    assert candles.paypal.refunded() == ["25.00"]
     assert candles.owner.get("policy").json()["version"] == asked[0]["mandate_version"] == 1
 
 
@@ -149,7 +145,7 @@ def test_a_dry_run_gives_the_verdict_and_makes_no_action(candles):
     assert tries("5", "UNKNOWN0000000000").json()["decision"] is None
     assert tries("five").status_code == 400
     work()
-    assert candles.owner.get("actions").json()["results"] == refunded(candles) == []
+    assert candles.owner.get("actions").json()["results"] == candles.paypal.refunded() == []
     assert len(candles.log("tool.dry_run")) == 4
     assert tries("30").json()["reasons"] == bot.refund(capture_id, "30")["reasons"]
 
@@ -189,7 +185,7 @@ def test_a_revoked_agents_waiting_and_queued_actions_do_not_run_even_if_nothing_
     work()
 
     assert [candles.owner.sees(one)["state"] for one in (queued, waiting)] == ["denied", "denied"]
-    assert refunded(candles) == []
+    assert candles.paypal.refunded() == []
     assert bot.get("me").status_code == 401
 
 

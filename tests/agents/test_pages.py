@@ -6,7 +6,7 @@ from copy import copy
 import pytest
 
 from merchants.models import Agent, Team
-from tests.agents.test_mandates import SUPPORT, refunded
+from tests.agents.test_mandates import SUPPORT
 from tests.pages.visitor import Visitor
 from tests.workers import work
 
@@ -62,10 +62,10 @@ def test_a_manager_pauses_an_agent_and_only_an_owner_lets_its_money_move_again(c
     assert manager.submits(resume).status == 403
     owner.submits(resume)
     work()
-    assert refunded(candles) == []
+    assert candles.paypal.refunded() == []
     candles.manager.does("release", queued)
     work()
-    assert refunded(candles) == ["5.00"]
+    assert candles.paypal.refunded() == ["5.00"]
 
 
 def test_rotating_ends_the_old_token_and_revoking_cancels_what_is_unsent(candles, owner):
@@ -84,5 +84,5 @@ def test_rotating_ends_the_old_token_and_revoking_cancels_what_is_unsent(candles
     owner.submits(page.one(id="revoke"))
     work()
     assert [candles.owner.sees(one)["state"] for one in asked] == ["cancelled", "cancelled"]
-    assert refunded(candles) == []
+    assert candles.paypal.refunded() == []
     assert (bot.get("me").status_code, owner.submits(page.one(id="rotate")).status) == (401, 409)
