@@ -46,7 +46,7 @@ class Line:
             policy = compiled(self.action.policy_version)
         except InvalidPolicy:
             return codes
-        (item,) = read_items([{"amount": None, "facts": self.movement.facts}], str(self.action.requester_id))
+        (item,) = read_items([{"amount": None, "facts": self.movement.facts}], self.action.requester.user.email)
         own = policy.index.first_match(item.facts)
         others = {rule.id for rule in policy.rules if rule != own}
         return [code for code in codes if code not in others]

@@ -72,3 +72,16 @@ def test_a_copied_reference_passes_no_guard_and_a_refund_that_failed_did(candles
         Action.objects.filter(pk=ours["id"]).update(state="failed")
         Action.objects.get(pk=ours["id"]).movements.update(state="void")
     assert {one["paypal_id"] for one in statement(candles)["unguarded"]} == {outside, bought}
+
+
+def test_an_item_keeps_a_rule_that_names_its_requester(candles, clock):
+    with_payees(candles).sale("1000.00")
+    by_name = f"category: courier, requester: [{candles.clerk.member.user.email}]"
+    candles.owner.set_policy(BY_CATEGORY.replace("category: courier", by_name).replace("needs_approval", "allow"))
+    pay(candles.clerk, item(COURIER, "10.00"), item(DESIGNER, "25.00"))
+    synced(candles, clock)
+
+    assert {row["gross"]: row["rule"] for row in table(candles) if row["action_id"]} == {
+        "-10.00": "couriers",
+        "-25.00": "the-rest",
+    }
