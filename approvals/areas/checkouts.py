@@ -8,18 +8,16 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from approvals.areas.base import Area, Detail, Document, Offer, Panel, Row
-from approvals.catalogue.base import NotInMirror
+from approvals.areas.records import shown
 from approvals.catalogue.order_reads import GetOrder, ListOrders
 from approvals.catalogue.orders import CreateOrder, PayOrder
 from approvals.catalogue.payments import CreateRefund
 from approvals.checkouts.refund_notes import notes_about
 from approvals.checkouts.standing import payment_of, standings_of
 from approvals.models import Action
-from merchants.errors import NotFound
 from merchants.models import Member
 from merchants.money import Money
 from merchants.wording import render
-from paypal_gateway.connections import active_connection
 from paypal_gateway.phrases import status_in_words
 from policy.signals.scanner import scan
 
@@ -40,11 +38,7 @@ def _row(order: Document) -> Row:
 
 
 def _detail(member: Member, order_id: str) -> Detail:
-    tool = GetOrder()
-    try:
-        order = tool.run(active_connection(), tool.parse({"order_id": order_id}))
-    except NotInMirror:
-        raise NotFound("not_found", _("This shop has nothing with that id at PayPal.")) from None
+    order = shown(GetOrder.name, order_id=order_id)
     collect = Offer(PayOrder.name, _("Collect the payment"), {"order_id": order_id})
     return Detail(
         row=_row(order),

@@ -9,18 +9,16 @@ from django.utils.translation import gettext_lazy as _
 
 from approvals.areas import purchases
 from approvals.areas.base import Area, Detail, Document, Offer, Panel, Row
-from approvals.catalogue.base import NotInMirror
+from approvals.areas.records import shown
 from approvals.catalogue.payouts.cancelling import CancelPayoutItem
 from approvals.catalogue.payouts.paying import CreatePayout
 from approvals.catalogue.payouts.reading import GetPayout, ListPayouts
 from approvals.models import Action
 from approvals.presenters.payouts import batches_of, standing_of
-from merchants.errors import NotFound
 from merchants.models import Member
 from merchants.money import Money
 from merchants.text import isolate
 from merchants.wording import render
-from paypal_gateway.connections import active_connection
 from paypal_gateway.models import Payout, PayoutItem
 from paypal_gateway.phrases import batch_status_in_words
 from paypal_gateway.selectors import mirrored
@@ -56,11 +54,7 @@ def _standing(batch: Document) -> tuple[str, str]:
 
 
 def _detail(member: Member, payout_batch_id: str) -> Detail:
-    tool = GetPayout()
-    try:
-        batch = tool.run(active_connection(), tool.parse({"payout_batch_id": payout_batch_id}))
-    except NotInMirror:
-        raise NotFound("not_found", _("This shop has nothing with that id at PayPal.")) from None
+    batch = shown(GetPayout.name, payout_batch_id=payout_batch_id)
     items = [
         item["third_party"] | {"amount": Money.parse(item["amount"], item["currency"]), "standing": standing_of(item)}
         for item in sorted(batch["items"], key=lambda item: item["status"] == PayoutItem.PAID)

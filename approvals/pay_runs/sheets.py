@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from merchants.errors import Invalid
 
-MOST_LINES = 20_000  # Empty ones included.
+MOST_LINES = 20_000  # A workbook's empty ones count too.
 MOST_COLUMNS = 64
 
 

@@ -4,6 +4,7 @@ import httpx
 
 from approvals.catalogue import READ_TOOLS
 from merchants.wording import render
+from tests.back_office import disputes, payouts
 from tests.paypal_gateway.support import Network
 from tests.workers import work
 
@@ -26,9 +27,7 @@ def refusal(cast, tool, **arguments):
 
 
 def read(cast, tool, **arguments):
-    response = cast.clerk.post(f"tools/{tool}", arguments)
-    assert response.status_code == 200, response.content
-    return response.json()
+    return disputes.read(cast.clerk, tool, **arguments)
 
 
 def answer(cast, tool, **arguments):
@@ -38,9 +37,7 @@ def answer(cast, tool, **arguments):
 
 
 def page(cast, path):
-    response = cast.clerk.browser().get(f"/s/{cast.shop.pk}/{path}")
-    assert response.status_code == 200
-    return response.content.decode()
+    return payouts.page(cast.clerk, path)
 
 
 def usd(amount):

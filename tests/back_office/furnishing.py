@@ -1,7 +1,6 @@
 """A shop with one of everything."""
 
-from paypal_gateway.models import Dispute
-from paypal_gateway.reads import request_look_up
+from tests.back_office.disputes import hear_of
 from tests.workers import work
 
 
@@ -40,8 +39,5 @@ def furnish(cast, clock, text="Candles", address="buyer@example.com"):
     batch = cast.clerk.post("tools/get_payout", {"payout_batch_id": ids["payout_batch_id"]}).json()
     ids["payout_item_id"] = batch["items"][0]["payout_item_id"]
     disputed = cast.paypal.post("disputes", capture_id=sale(), reason="OTHER", message=text)
-    ids["dispute_id"] = disputed["dispute_id"]
-    with cast.scope():
-        request_look_up(cast.connection, Dispute, ids["dispute_id"])
-    work()
+    ids["dispute_id"] = hear_of(cast, disputed["dispute_id"])
     return ids

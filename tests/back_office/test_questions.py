@@ -1,5 +1,4 @@
 from paypal_gateway.models import Dispute, Payout, Refund
-from paypal_gateway.reads import request_look_up
 from tests.back_office.billing import answer, done, read, usd
 from tests.back_office.disputes import hear_of
 from tests.paypal_gateway.support import poll, start_sync
@@ -46,9 +45,7 @@ def test_a_refund_counts_once_from_its_sending_until_paypal_lists_it(candles, cl
 
     ruled = candles.paypal.dispute(candles.sale("100.00"))
     candles.paypal.post(f"disputes/{ruled}/resolve", outcome="RESOLVED_BUYER_FAVOUR")
-    with candles.scope():
-        request_look_up(candles.connection, Dispute, ruled)
-    work()
+    hear_of(candles, ruled)
     assert totals(candles, "refunds") == {"completed": [usd("125.00")]}
 
     candles.paypal.arm("refund", "drop", when="after")

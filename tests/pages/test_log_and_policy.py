@@ -3,7 +3,7 @@ import json
 import pytest
 from django.db import connection
 
-from approvals.presenters.history import SENTENCES
+from approvals.presenters.sentences import SENTENCES
 from approvals.states import State
 from audit import chain, triggers
 from audit.models import Entry, PersonalText
