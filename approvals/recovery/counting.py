@@ -9,6 +9,7 @@ from approvals.balances import balances_of
 from approvals.catalogue.payments import refund_facts
 from approvals.catalogue.payouts.directory import Directory
 from approvals.catalogue.payouts.reviewing import payee_digest
+from approvals.catalogue.purchases.from_wallets import wallet_facts
 from approvals.models import Movement, Restore, Wallet
 from approvals.recovery.outflows import Outflow, outflows
 from merchants.models import Agent, Member
@@ -39,7 +40,7 @@ def spent_in_gaps(start: datetime, *, environment: str) -> Iterator[tuple[Outflo
         elif one.kind is Kind.PURCHASE:
             facts |= {"tool": PURCHASE, "effect": "", "payee_listed": True}
             if wallet:
-                facts["category"] = wallet.category
+                facts |= wallet_facts(wallet)
         else:
             facts |= {"tool": "create_refund", "effect": "refund"}
             if balance := balances.get(one.capture_id):

@@ -131,6 +131,26 @@ def test_nothing_is_paid_twice_after_a_restore(candles, host, clock, gap):
     assert money_moved(shop) == sorted([*ledger, ("refund", "61.00"), ("payout", "71.00")])
 
 
+def test_a_wallet_purchase_from_the_gap_counts_against_a_limit_on_the_wallets_code(candles, host, clock):
+    owner = buying.link_wallet(candles, clock)
+    owner.submits(owner.opens("wallet").one("form", id="describe"), merchant_category_code="5943")
+    limit = "{id: stationery, when: {merchant_category_code: [5943]}, window: 24h, max: 30 USD, then: deny}"
+    candles.owner.set_policy(f"{ANYTHING_GOES}limits: [{limit}]")
+    buyer = candles.enlist("Buyer", buying.MANDATE)
+    host.backs_up()
+    assert push_through(candles, clock, buying.buy(buyer, buying.item(unit_amount="24.00"))) == ["succeeded"]
+    clock.jump(minutes=10)
+
+    host.restores()
+    catch_up(candles, clock)
+    assert lift(candles).status == 200
+    with candles.scope():
+        pause_agent(agent=buyer.agent, is_paused=False, actor=SETUP)
+
+    assert "stationery" in codes(buying.buy(buyer, buying.item(unit_amount="6.01")))
+    assert buying.buy(buyer, buying.item(unit_amount="6.00"))["state"] == "queued"
+
+
 def test_a_repeat_is_caught_however_late_or_strangely_paypal_shows_the_first(candles, host, clock, tmp_path):
     shop = with_payees(candles)
     shop.owner.set_policy(ANYTHING_GOES)

@@ -52,6 +52,12 @@ def linked_wallet(connection_id: int) -> Wallet | None:
     return wallets.select_related("holder__user", "holder__shop").first()
 
 
+def wallet_facts(wallet: Wallet) -> dict[str, Value]:
+    """The wallet as a policy sees it, which is as a listed payee."""
+    code = {"merchant_category_code": wallet.merchant_category_code} if wallet.merchant_category_code else {}
+    return {"payee_listed": True, "category": wallet.category, **code}
+
+
 def is_holders_approval(order: Order, wallet: Wallet, arguments: PurchaseArguments) -> bool:
     """Anyone who has the link can approve it with an account of their own."""
     is_the_holder = bool(order.payer_id) and order.payer_id == wallet.payer_id
@@ -73,11 +79,9 @@ def assess(action: Action, arguments: PurchaseArguments) -> Assessment:
     spent = Money(today.aggregate(minor=Sum("amount_minor", default=0))["minor"], arguments.currency)
     invoices_paid = others.exclude(invoice_key="").values_list("invoice_key", flat=True) if key else ()
     facts: dict[str, Value] = {
-        "payee_listed": True,
+        **wallet_facts(wallet),
         "has_invoice_ref": bool(key),
         "running_total": spent + arguments.total,
-        "category": wallet.category,
-        **({"merchant_category_code": wallet.merchant_category_code} if wallet.merchant_category_code else {}),
     }
     return Assessment(
         checks=[
