@@ -6,11 +6,7 @@ from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils.translation import gettext_lazy as _
 
 from approvals.catalogue import documents
-from approvals.catalogue.arguments import (
-    Arguments,
-    Paged,
-    PayPalId,
-)
+from approvals.catalogue.arguments import Arguments, Paged, PayPalId
 from approvals.catalogue.base import NotInMirror, ReadTool
 from approvals.catalogue.wallet_links import WALLET_LINKS, is_for_the_holder_alone
 from approvals.models import Action

@@ -9,14 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from approvals import phrases, states
 from approvals.catalogue import documents
-from approvals.catalogue.arguments import (
-    Address,
-    MoneyArguments,
-    OneLine,
-    PayPalId,
-    WriteArguments,
-    personal,
-)
+from approvals.catalogue.arguments import Address, MoneyArguments, OneLine, PayPalId, WriteArguments, personal
 from approvals.catalogue.base import Assessment, Check, Line, Outcome, WriteTool
 from approvals.catalogue.order_reads import GetOrder, ListOrders
 from approvals.catalogue.references import made_by, makers_of

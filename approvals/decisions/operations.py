@@ -184,7 +184,7 @@ OPERATIONS = {
     "ask_again": Operation({State.EXPIRED}, rights.the_requester, _ask_again, may_be_followed, State.EXPIRED),
     "release": Operation({State.AWAITING_RELEASE}, rights.a_manager, _release, rights.not_stopped),
     "cancel": Operation(states.CANCELLABLE, rights.requester_or_manager, _cancel),
-    "reconcile": Operation(states.SENT, rights.any_member, _reconcile, rights.is_at_paypal),
+    "reconcile": Operation(states.SENT, rights.anyone_who_may_ask, _reconcile, rights.is_at_paypal),
     "resend": Operation({State.UNCERTAIN}, rights.owner_or_another_manager, _resend, rights.may_be_resent),
     "settle_succeeded": Operation(states.IN_FLIGHT, rights.owner_or_another_manager, _settle_as(State.SUCCEEDED)),
     "settle_failed": Operation(states.IN_FLIGHT, rights.owner_or_another_manager, _settle_as(State.FAILED)),

@@ -14,7 +14,7 @@ from merchants.models import Member
 from merchants.roles import Permission, Role
 
 
-def any_member(action: Action, member: Member) -> None:
+def anyone_who_may_ask(action: Action, member: Member) -> None:
     member.require(Permission.ASK)
 
 

@@ -42,7 +42,7 @@ def new_digest_key() -> str:
 
 
 class Action(ShopOwned):
-    # The terms. They never change, and `terms_hash` covers them.
+    # The terms, with the shop and the provenance. `terms_hash` covers them, and only an erasure changes them.
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     connection = models.ForeignKey(Connection, on_delete=models.PROTECT, related_name="+")
     requester = models.ForeignKey(Member, on_delete=models.PROTECT, related_name="+")
