@@ -1,6 +1,6 @@
 """Finding out whether a connection works, and which features its PayPal app has."""
 
-from datetime import UTC, timedelta
+from datetime import timedelta
 
 from django.utils import timezone
 
@@ -8,7 +8,7 @@ from audit import chain
 from merchants.jobs.scheduling import JobType, Queue
 from merchants.models import Shop
 from merchants.wording import Message
-from paypal_gateway import phrases
+from paypal_gateway import phrases, wire
 from paypal_gateway.client import PayPal
 from paypal_gateway.errors import BadCredentials, Forbidden, PayPalError, Rejected
 from paypal_gateway.models import Connection, Environment, Feature
@@ -20,8 +20,8 @@ _PAYOUTS_SCOPE = "https://uri.paypal.com/payments/payouts"
 
 def features_of(connection: Connection) -> dict[str, bool]:
     """It only reads, and the connection need not be saved. Raises PayPalError."""
-    paypal, now = PayPal(connection), timezone.now().astimezone(UTC)
-    start, end = (f"{moment:%Y-%m-%dT%H:%M:%SZ}" for moment in (now - timedelta(days=2), now - timedelta(days=1)))
+    paypal, now = PayPal(connection), timezone.now()
+    start, end = wire.in_utc(now - timedelta(days=2)), wire.in_utc(now - timedelta(days=1))
     return {
         # Payouts have no list to try, so the token's word has to do.
         Feature.PAYOUTS: _PAYOUTS_SCOPE in paypal.scopes(),

@@ -2,11 +2,9 @@
 
 from paypal_gateway.reads.disputes import is_behind, note_dispute_access, read_dispute, read_disputes_of
 from paypal_gateway.reads.invoices import find_invoice, read_invoice
-from paypal_gateway.reads.kinds import KINDS, OWN_ID, Kind, Vanishing, Watch
+from paypal_gateway.reads.kinds import KINDS, OWN_ID
 from paypal_gateway.reads.looking_up import (
-    LOOK_UP,
     is_looking_up,
-    look_up,
     named_by,
     read_if_possible,
     request_look_up,
@@ -19,16 +17,11 @@ from paypal_gateway.reads.subscriptions import find_plan, read_plan, read_produc
 
 __all__ = [
     "KINDS",
-    "LOOK_UP",
     "OWN_ID",
-    "Kind",
-    "Vanishing",
-    "Watch",
     "find_invoice",
     "find_plan",
     "is_behind",
     "is_looking_up",
-    "look_up",
     "named_by",
     "note_dispute_access",
     "read_dispute",

@@ -10,7 +10,6 @@ from paypal_gateway.books import book_of
 from paypal_gateway.event_codes import PAID_TO_OTHERS, kind_of
 from paypal_gateway.mirror.erased import keep_out
 from paypal_gateway.models import BalanceReading, Book, BookSource, Connection, Transaction
-from paypal_gateway.sync.statement import SearchRow
 
 _KEY = ["book", "paypal_id", "code", "currency"]
 _FIGURES = ["status", "at", "gross_minor", "fee_minor"]
@@ -27,7 +26,7 @@ def open_book(connection: Connection, account: str) -> Book:
     return book
 
 
-def enter(book: Book, rows: Sequence[SearchRow], *, read_at: datetime) -> None:
+def enter(book: Book, rows: Sequence[wire.SearchRow], *, read_at: datetime) -> None:
     """A row is written only when its figures change."""
     if not rows:
         return
@@ -58,7 +57,7 @@ def _doubt_balances(book: Book, *, after: datetime) -> None:
     BalanceReading.objects.filter(book=book, at__gt=after).update(is_in_doubt=True)
 
 
-def _transaction(book: Book, row: SearchRow, read_at: datetime) -> Transaction:
+def _transaction(book: Book, row: wire.SearchRow, read_at: datetime) -> Transaction:
     info, gross = row.info, row.info.signed_amount
     is_payee = kind_of(info.transaction_event_code, is_debit=gross.minor < 0) in PAID_TO_OTHERS
     return Transaction(

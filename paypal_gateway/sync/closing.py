@@ -19,13 +19,12 @@ from paypal_gateway.models import BalanceReading, Book, Connection, Cursor, Feed
 from paypal_gateway.sync.bookkeeping import enter, strike_out
 from paypal_gateway.sync.freshness import feed_state
 from paypal_gateway.sync.paging import readable
-from paypal_gateway.sync.scheduling import poll_interval
-from paypal_gateway.sync.statement import SEARCH, SearchPage, SearchRow, Window
+from paypal_gateway.sync.scheduling import POLLS_AN_HOUR, poll_interval
+from paypal_gateway.sync.statement import SEARCH, Window
 
 logger = logging.getLogger(__name__)
 
 CLOSE_BOOK = JobType("paypal_gateway.sync.closing.close_book", Queue.EXECUTOR, in_background=True)
-_HOURLY = 30  # Polls.
 _READS_AT_A_TIME = 10
 
 
@@ -45,7 +44,7 @@ def close_book(shop: Shop, subject: str) -> timedelta | None:
             if isinstance(error, TryLater):
                 raise
             logger.warning("PayPal refused a read for the statement of %s: %s", shop.pk, type(error).__name__)
-            wait = poll_interval(connection) * _HOURLY
+            wait = poll_interval(connection) * POLLS_AN_HOUR
     return wait
 
 
@@ -54,7 +53,7 @@ def _due(connection: Connection) -> Iterator[Callable[[PayPal], None]]:
     searches = Cursor.objects.filter(connection=connection, feed__in=[Feed.HISTORY, Feed.TRANSACTIONS])
     if not connection.is_active or searches.filter(has_caught_up=False) or not (book := book_of(connection)):
         return
-    an_hour_ago = timezone.now() - poll_interval(connection) * _HOURLY
+    an_hour_ago = timezone.now() - poll_interval(connection) * POLLS_AN_HOUR
     pending = Transaction.objects.filter(book=book, status=Transaction.PENDING, read_at__lt=an_hour_ago)
     for at in sorted(set(pending.values_list("at", flat=True)))[: _READS_AT_A_TIME // 2]:
         yield partial(_read_again, book, at)
@@ -108,10 +107,10 @@ def _read_again(book: Book, at: datetime, paypal: PayPal) -> None:
     read_at, window = timezone.now(), Window(at, at + SECOND)
     number, pages, listed = 1, 1, set()
     while number <= pages:
-        page = SearchPage.read(paypal.get(SEARCH, window.query(number)))
+        page = wire.SearchPage.read(paypal.get(SEARCH, window.query(number)))
         if page.last_refreshed_datetime and page.last_refreshed_datetime < at:
             return
-        rows = list(readable(SearchRow, page.transaction_details, book.shop_id))
+        rows = list(readable(wire.SearchRow, page.transaction_details, book.shop_id))
         enter(book, rows, read_at=read_at)
         listed |= {(row.info.transaction_id, row.info.transaction_event_code) for row in rows}
         number, pages = number + 1, page.total_pages

@@ -8,10 +8,8 @@ from django.utils import timezone
 from paypal_gateway import mirror, wire
 from paypal_gateway.models import Invoice, Mirrored, Plan, Product
 from paypal_gateway.sync.paging import FeedReader, Query, Step
-from paypal_gateway.sync.scheduling import history_start
+from paypal_gateway.sync.scheduling import POLLS_AN_HOUR, history_start
 from paypal_gateway.sync.watching import read_soon
-
-_HOURLY = 30  # Polls.
 
 
 class _Listing(FeedReader):
@@ -21,7 +19,7 @@ class _Listing(FeedReader):
     path: ClassVar[str]
     key: ClassVar[str]
     page_size: ClassVar[int] = 20
-    polls_apart = 6 * _HOURLY
+    polls_apart = 6 * POLLS_AN_HOUR
 
     @abstractmethod
     def expected(self, lines: list[Any]) -> dict[str, dict[str, object]]:
@@ -46,7 +44,7 @@ class _Listing(FeedReader):
 class InvoiceList(_Listing):
     model, path, key = Invoice, "/v2/invoicing/invoices", "items"
     page_size = 100
-    polls_apart = _HOURLY
+    polls_apart = POLLS_AN_HOUR
 
     def expected(self, lines: list[Any]) -> dict[str, dict[str, object]]:
         """Those that closed before the shop's history begins are left out, unless the mirror holds them as open."""
@@ -55,7 +53,7 @@ class InvoiceList(_Listing):
         held_ids = set(held.values_list("paypal_id", flat=True))
         for line in self.readable(wire.Invoice, lines):
             fields: dict[str, object] = {"status": line.status, "amount_minor": line.amount.minor}
-            if line.status == "PARTIALLY_PAID" and line.due_amount:
+            if line.status == Invoice.PARTLY_PAID and line.due_amount:
                 fields["due_minor"] = line.due_amount.minor
             if line.status in Invoice.OPEN or line.id in held_ids or (line.create_time or start) >= start:
                 expected[line.id] = fields
@@ -77,7 +75,7 @@ class PlanList(_Listing):
 
 
 class BalanceList(FeedReader):
-    polls_apart = _HOURLY
+    polls_apart = POLLS_AN_HOUR
 
     def first_query(self) -> Query:
         return {}

@@ -13,6 +13,7 @@ from paypal_gateway.models import Connection, Cursor, Environment, Feed
 HISTORY = timedelta(days=180)  # As long as PayPal allows a refund.
 # The first poll starts this far back and the history ends there, so that it never meets PayPal's late rows.
 RECENT = timedelta(days=7)
+POLLS_AN_HOUR = 30  # On PayPal. The simulator is polled faster, so its hour is shorter.
 
 READ_FEED = JobType("paypal_gateway.sync.polling.read_feed", Queue.EXECUTOR, in_background=True)
 WATCH_OPEN = JobType("paypal_gateway.sync.watching.watch_what_is_open", Queue.EXECUTOR, in_background=True)

@@ -2,10 +2,9 @@
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Sum
-from pydantic import AliasPath, AwareDatetime, Field
 
 from audit import chain
 from merchants.money import Money
@@ -32,46 +31,6 @@ _PAYMENT_STATUSES = {
 _REFUND_STATUSES = {"S": ("COMPLETED",), "P": ("PENDING",), "D": ("FAILED", "CANCELLED"), "V": ("CANCELLED", "FAILED")}
 
 
-class _Info(wire.Resource):
-    transaction_id: wire.Id
-    transaction_event_code: Annotated[str, Field(pattern=r"^[A-Za-z0-9]{1,16}$")]
-    transaction_status: Literal["S", "P", "D", "V"]
-    transaction_initiation_date: AwareDatetime
-    transaction_amount: wire.Amount
-    signed_amount: wire.SignedAmount = Field(validation_alias=AliasPath("transaction_amount"))
-    fee_amount: wire.Amount | None = None
-    signed_fee: wire.SignedAmount | None = Field(None, validation_alias=AliasPath("fee_amount"))
-    paypal_reference_id: wire.Id | Literal[""] = ""
-    invoice_id: wire.Text = ""
-    custom_field: wire.Text = ""
-    transaction_subject: wire.Text = ""
-    transaction_note: wire.Text = ""
-
-
-class _Payer(wire.Resource):
-    given_name: wire.Text = Field("", validation_alias=AliasPath("payer_name", "given_name"))
-    surname: wire.Text = Field("", validation_alias=AliasPath("payer_name", "surname"))
-    full_name: wire.Text = Field("", validation_alias=AliasPath("payer_name", "alternate_full_name"))
-    email_address: wire.Text = ""
-    phone_number: wire.Phone = wire.Phone()
-
-    @property
-    def name(self) -> str:
-        return f"{self.given_name} {self.surname}".strip() or self.full_name
-
-
-class _Item(wire.Resource):
-    name: wire.Text = Field("", validation_alias="item_name")
-    quantity: wire.Text = Field("1", validation_alias="item_quantity")
-
-
-class SearchPage(wire.Resource):
-    transaction_details: list[Any]
-    account_number: Annotated[wire.Text, Field(max_length=200)] = ""
-    total_pages: int = 0
-    last_refreshed_datetime: AwareDatetime | None = None
-
-
 class Window(NamedTuple):
     start: datetime
     end: datetime
@@ -90,13 +49,7 @@ class Window(NamedTuple):
         return self.start + (self.end - self.start) / 2
 
 
-class SearchRow(wire.Resource):
-    info: _Info = Field(validation_alias="transaction_info")
-    payer: _Payer = Field(_Payer(), validation_alias="payer_info")
-    items: list[_Item] = Field([], validation_alias=AliasPath("cart_info", "item_details"))
-
-
-def take_in(connection: Connection, rows: Sequence[SearchRow], *, read_at: datetime) -> None:
+def take_in(connection: Connection, rows: Sequence[wire.SearchRow], *, read_at: datetime) -> None:
     """The statement also holds fees, withdrawals and the shop's own purchases, which only the book keeps."""
     with chain.locked(connection.shop_id):
         for row in rows:
@@ -109,7 +62,7 @@ def take_in(connection: Connection, rows: Sequence[SearchRow], *, read_at: datet
                 _doubt_payout(connection, row.info)
 
 
-def _take_payment(connection: Connection, row: SearchRow, read_at: datetime) -> None:
+def _take_payment(connection: Connection, row: wire.SearchRow, read_at: datetime) -> None:
     info, payer = row.info, row.payer
     amount, fee = info.transaction_amount, info.fee_amount
     statuses = _PAYMENT_STATUSES[info.transaction_status]
@@ -134,7 +87,7 @@ def _take_payment(connection: Connection, row: SearchRow, read_at: datetime) -> 
     _read_if_in_doubt(connection, payment, info.transaction_status, agreeing=() if is_vague else statuses)
 
 
-def _take_refund(connection: Connection, info: _Info, read_at: datetime) -> None:
+def _take_refund(connection: Connection, info: wire.TransactionInfo, read_at: datetime) -> None:
     statuses = _REFUND_STATUSES[info.transaction_status]
     earlier = mirrored(Refund, connection, info.transaction_id)
     common = _common(info, read_at)
@@ -153,13 +106,13 @@ def _take_refund(connection: Connection, info: _Info, read_at: datetime) -> None
         upsert(Payment, connection, payment.paypal_id, status=status, is_from_search=True, **unchanged)
 
 
-def _doubt_subscription(connection: Connection, info: _Info) -> None:
+def _doubt_subscription(connection: Connection, info: wire.TransactionInfo) -> None:
     """With no event, only a new renewal tells of a subscription that was made elsewhere, or that has ended."""
     if mirrored(Payment, connection, info.transaction_id) is None:
         read_soon(connection, Subscription, info.paypal_reference_id)
 
 
-def _doubt_payout(connection: Connection, info: _Info) -> None:
+def _doubt_payout(connection: Connection, info: wire.TransactionInfo) -> None:
     """A paid item is no longer watched, yet it can still come back."""
     paid = PayoutItem.objects.filter(connection=connection, status=PayoutItem.PAID).exclude(transaction_id="")
     if item := paid.filter(transaction_id=info.paypal_reference_id, doubted_status="").first():
@@ -168,7 +121,7 @@ def _doubt_payout(connection: Connection, info: _Info) -> None:
         read_soon(connection, Payout, item.payout.paypal_id)
 
 
-def _common(info: _Info, read_at: datetime) -> dict[str, Any]:
+def _common(info: wire.TransactionInfo, read_at: datetime) -> dict[str, Any]:
     return {
         "amount": info.transaction_amount,
         "created_at": info.transaction_initiation_date,

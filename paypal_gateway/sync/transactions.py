@@ -6,13 +6,13 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 
 from merchants.wording import Message
-from paypal_gateway import phrases
+from paypal_gateway import phrases, wire
 from paypal_gateway.errors import Forbidden, PayPalError, Rejected, Unknown
 from paypal_gateway.sync.bookkeeping import enter, open_book
 from paypal_gateway.sync.closing import close_if_due
 from paypal_gateway.sync.paging import FeedReader, Query, Step
 from paypal_gateway.sync.scheduling import history_start
-from paypal_gateway.sync.statement import SEARCH, SearchPage, SearchRow, Window, take_in
+from paypal_gateway.sync.statement import SEARCH, Window, take_in
 
 _WIDEST = timedelta(days=31)
 _NARROWEST = timedelta(seconds=1)
@@ -25,7 +25,7 @@ class _Search(FeedReader):
         window = Window(datetime.fromisoformat(query["start_date"]), datetime.fromisoformat(query["end_date"]))
         read_at = timezone.now()
         try:
-            page = SearchPage.read(self.paypal.get(SEARCH, query))
+            page = wire.SearchPage.read(self.paypal.get(SEARCH, query))
         except Unknown:
             # The window starts after PayPal's last refresh.
             return self.after(window, covered_to=None)
@@ -33,7 +33,7 @@ class _Search(FeedReader):
             if error.issue != "RESULTSET_TOO_LARGE" or window.end - window.start <= _NARROWEST:
                 raise
             return Step(next_query=self.first_half(window).query())
-        rows = list(self.readable(SearchRow, page.transaction_details))
+        rows = list(self.readable(wire.SearchRow, page.transaction_details))
         take_in(self.connection, rows, read_at=read_at)
         enter(open_book(self.connection, page.account_number), rows, read_at=read_at)
         if (number := int(query["page"])) < page.total_pages:

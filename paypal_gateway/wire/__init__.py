@@ -2,15 +2,9 @@
 
 from paypal_gateway.wire.balances import Balance, Balances
 from paypal_gateway.wire.base import (
-    Amount,
     Id,
-    Link,
     Linked,
-    Moment,
     Resource,
-    SignedAmount,
-    Text,
-    Url,
     in_utc,
     minor_in,
     reference_in,
@@ -18,43 +12,35 @@ from paypal_gateway.wire.base import (
 from paypal_gateway.wire.disputes import (
     Dispute,
     DisputeEvidence,
-    DisputeMessage,
     DisputeOffer,
     DisputePage,
     ListedDispute,
 )
 from paypal_gateway.wire.invoices import Invoice, InvoiceSearch
-from paypal_gateway.wire.payments import Capture, Item, Order, Payer, Phone, PurchaseUnit, Refund
-from paypal_gateway.wire.payouts import Payout, PayoutHeader, PayoutItem
+from paypal_gateway.wire.payments import Capture, Order, PurchaseUnit, Refund
+from paypal_gateway.wire.payouts import Payout, PayoutItem
 from paypal_gateway.wire.shipments import Shipment, Tracker
 from paypal_gateway.wire.subscriptions import Plan, PlanPage, Product, Renewal, Renewals, Subscription
+from paypal_gateway.wire.transactions import SearchPage, SearchRow, TransactionInfo
 from paypal_gateway.wire.vault import PaymentToken, SetupToken
 
 __all__ = [
-    "Amount",
     "Balance",
     "Balances",
     "Capture",
     "Dispute",
     "DisputeEvidence",
-    "DisputeMessage",
     "DisputeOffer",
     "DisputePage",
     "Id",
     "Invoice",
     "InvoiceSearch",
-    "Item",
-    "Link",
     "Linked",
     "ListedDispute",
-    "Moment",
     "Order",
-    "Payer",
     "PaymentToken",
     "Payout",
-    "PayoutHeader",
     "PayoutItem",
-    "Phone",
     "Plan",
     "PlanPage",
     "Product",
@@ -63,13 +49,13 @@ __all__ = [
     "Renewal",
     "Renewals",
     "Resource",
+    "SearchPage",
+    "SearchRow",
     "SetupToken",
     "Shipment",
-    "SignedAmount",
     "Subscription",
-    "Text",
     "Tracker",
-    "Url",
+    "TransactionInfo",
     "in_utc",
     "minor_in",
     "reference_in",
