@@ -35,7 +35,7 @@ def take(
 ) -> Capture:
     """Completes the order, whatever the status of its capture."""
     if order.bill is None:
-        require_unused_invoice_id(call, order)
+        _require_unused_invoice_id(call, order)
     capture = Capture(
         id=capture_id or ids.resource_id(),
         account=order.account,
@@ -86,7 +86,7 @@ def settle(call: Call, capture: Capture, status: CaptureStatus, *, notify: bool)
     _record(call, capture, notify=notify)
 
 
-def require_unused_invoice_id(call: Call, order: Order) -> None:
+def _require_unused_invoice_id(call: Call, order: Order) -> None:
     earlier = call.store.find(Capture, order.account, invoice_id=order.invoice_id) if order.invoice_id else []
     if any(capture.status != "DECLINED" for capture in earlier):
         raise unprocessable("DUPLICATE_INVOICE_ID", "A payment with this invoice_id exists.")

@@ -62,8 +62,12 @@ def get_product(call: Call, product_id: str) -> Response:
     return json_response(_render(call, fetch(call, product_id)))
 
 
+def record_id(account: str, product_id: str) -> str:
+    return f"{account} {product_id}"
+
+
 def fetch(call: Call, product_id: str) -> Product:
-    product = call.store.get(Product, f"{call.account.id} {product_id}")
+    product = call.store.get(Product, record_id(call.account.id, product_id))
     if product is None:
         raise not_found("product", product_id)
     return product
@@ -73,7 +77,9 @@ def _create(call: Call) -> Product:
     asked = read_body(call.request, ProductRequest)
     product_id = asked.id or ids.product_id()
     shown = asked.model_dump(exclude_none=True) | {"id": product_id}
-    product = Product(id=f"{call.account.id} {product_id}", account=call.account.id, created_at=call.now, shown=shown)
+    product = Product(
+        id=record_id(call.account.id, product_id), account=call.account.id, created_at=call.now, shown=shown
+    )
     if call.store.get(Product, product.id):
         raise unprocessable("DUPLICATE_RESOURCE_IDENTIFIER", "A product has this id.", "/id")
     call.store.save(product)

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from .. import ids
 from ..api.plans import Cycle, Plan, PlanRequest
-from ..api.products import Product
+from ..api.products import Product, record_id
 from ..api.subscription_state import BUYER_PAGE, Subscription, bill, move, record
 from ..call import Call
 from ..errors import unprocessable
@@ -123,7 +123,7 @@ def _monthly_plan(call: Call, asked: OutsideSubscription) -> Plan:
     account, product_id = call.fetch(Account, asked.account).id, ids.product_id()
     price = parse_money(asked.amount, asked.currency, field="amount")
     shown = {"id": product_id, "name": asked.product, "type": "PHYSICAL"}
-    call.store.save(Product(id=f"{account} {product_id}", account=account, created_at=call.now, shown=shown))
+    call.store.save(Product(id=record_id(account, product_id), account=account, created_at=call.now, shown=shown))
     cycle = {
         "frequency": {"interval_unit": "MONTH"},
         "tenure_type": "REGULAR",
