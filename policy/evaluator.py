@@ -21,6 +21,7 @@ class Item:
 
     amount: Money | None  # None for a request that has no amount, such as a change of payee.
     facts: Facts
+    guesses: tuple[Facts, ...] = ()  # What its lost facts may have been. A limit counts it if any guess fits.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -109,7 +110,8 @@ def _counts(limit: Limit, item: Item) -> bool:
     in_its_currency = not limit.max or (item.amount is not None and item.amount.currency in limit.max)
     # A cart counts once, and in full, towards a limit on any kind that it shows.
     kinds = str(item.facts.get(ALL_IT_LOOKS_LIKE, "")).split()
-    readings = (item.facts, *({**item.facts, LOOKS_LIKE.name: kind} for kind in kinds))
+    others = (*({LOOKS_LIKE.name: kind} for kind in kinds), *item.guesses)
+    readings = (item.facts, *({**item.facts, **other} for other in others))
     return in_its_currency and any(map(limit.matches, readings))
 
 

@@ -18,9 +18,10 @@ from merchants.models import Member
 from merchants.money import Money
 from merchants.roles import Role
 from policy.evaluator import Item, Spent
-from policy.vocabulary import Facts, clock_facts
+from policy.vocabulary import HAS_INVOICE_REF, Facts, clock_facts
 
 _HAVE_NO_AMOUNT = [name for name, tool in WRITE_TOOLS.items() if not tool.has_amount]
+_WITH_OR_WITHOUT_AN_INVOICE = ({HAS_INVOICE_REF.name: True}, {HAS_INVOICE_REF.name: False})
 _CLOCKS_DIFFER_BY = timedelta(minutes=10)
 _RESERVED_OR_IN_FLIGHT = states.WORKING | {State.AWAITING_RELEASE}
 # The order that a purchase is approved by, or the capture of a checkout. The agent's own request has the same amount.
@@ -67,7 +68,13 @@ def _lost_by_a_restore(start: datetime, environment: str, asking: Action | None)
     for outflow, facts, agent in spent_in_gaps(start, environment=environment):
         asker = agent or person
         asked = asking_facts(asker, outflow.at) if asker else {}
-        yield Spent(amount=outflow.amount, facts={**facts, **asked}, request=outflow.paypal_id, at=outflow.at)
+        yield Spent(
+            amount=outflow.amount,
+            facts={**facts, **asked},
+            guesses=() if facts["effect"] == "refund" else _WITH_OR_WITHOUT_AN_INVOICE,
+            request=outflow.paypal_id,
+            at=outflow.at,
+        )
 
 
 def _without_amounts(start: datetime, environment: str, leaving_out: Action | None) -> list[Spent]:

@@ -151,6 +151,27 @@ def test_a_wallet_purchase_from_the_gap_counts_against_a_limit_on_the_wallets_co
     assert buying.buy(buyer, buying.item(unit_amount="6.00"))["state"] == "queued"
 
 
+@pytest.mark.parametrize("has_reference", [True, False])
+def test_a_payout_from_the_gap_counts_although_its_invoice_reference_is_lost(candles, host, clock, has_reference):
+    shop = with_payees(candles)
+    limit = {"id": "cap", "when": {"has_invoice_ref": has_reference}, "window": "24h", "max": "30 USD", "then": "deny"}
+    shop.owner.set_policy(f"{ANYTHING_GOES}limits: [{json.dumps(limit)}]")
+
+    def pays(amount):
+        return pay(shop.clerk, item(COURIER, amount, f"INV-{amount}" if has_reference else None))
+
+    host.backs_up()
+    assert push_through(shop, clock, pays("24.00")) == ["succeeded"]
+    clock.jump(minutes=10)
+
+    host.restores()
+    catch_up(shop, clock)
+    assert lift(shop).status == 200
+
+    assert "cap" in codes(pays("6.01"))
+    assert pays("6.00")["state"] == "queued"
+
+
 def test_a_repeat_is_caught_however_late_or_strangely_paypal_shows_the_first(candles, host, clock, tmp_path):
     shop = with_payees(candles)
     shop.owner.set_policy(ANYTHING_GOES)
