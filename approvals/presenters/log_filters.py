@@ -8,7 +8,19 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from approvals.presenters.sentences import SENTENCES, agents, alerts, guard, people, purchases, queue, records, setup
+from approvals.presenters.sentences import (
+    SENTENCES,
+    agents,
+    alerts,
+    carts,
+    guard,
+    people,
+    purchases,
+    queue,
+    records,
+    reports,
+    setup,
+)
 from audit.periods import BadPeriod, read_period
 from audit.search import Wanted
 from merchants.models import Member, Shop
@@ -35,16 +47,19 @@ TOPICS: dict[str, tuple[StrOrPromise, list[str]]] = {
     ),
     "answers": (
         _("PayPal's answers"),
-        _of_actions("submitted succeeded failed reversed uncertain delayed reconciled matched lines_voided"),
+        _of_actions("submitted succeeded failed reversed uncertain delayed reconciled recovered matched lines_voided"),
     ),
     "events": (_("Events from PayPal"), [*sorted(_EVENTS), "refund.made_outside"]),
     "reads": (_("Look-ups"), ["tool.read", "tool.dry_run", "record.opened"]),
     "refusals": (_("Refusals"), _REFUSALS),
     "people": (_("People, sign-ins and tokens"), _types(people.SENTENCES)),
-    "agents": (_("Agents"), _types(agents.SENTENCES, purchases.SENTENCES)),
+    "agents": (_("Agents"), _types(agents.SENTENCES, purchases.SENTENCES, carts.SENTENCES)),
     "policy": (_("Policy and payees"), _types(guard.SENTENCES)),
-    "shop": (_("The shop's settings"), _types(setup.SENTENCES.keys() - _EVENTS, alerts.SENTENCES)),
-    "records": (_("Exports, checkpoints and erasures"), _types(records.SENTENCES)),
+    "shop": (
+        _("The shop's settings"),
+        _types(setup.SENTENCES.keys() - _EVENTS, alerts.SENTENCES, ["restore.reviewed"]),
+    ),
+    "records": (_("Exports, checkpoints and erasures"), _types(records.SENTENCES, reports.SENTENCES)),
 }
 _ANY = ("", _("All"))
 

@@ -9,6 +9,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from approvals.presenters.log_filters import TOPICS
+from approvals.presenters.sentences import SENTENCES
 from audit import chain, triggers
 from audit.models import Entry
 from audit.periods import read_period
@@ -22,6 +24,14 @@ from tests.workers import work
 
 def sentences(page):
     return [event.all("p")[0].text for event in page.all(class_="event")]
+
+
+def test_a_filter_finds_every_type_that_is_not_an_actions_step():
+    findable = {kind for _, kinds in TOPICS.values() for kind in kinds}
+    logged = {".".join(key.split(".")[:2]) for key in SENTENCES if not key.startswith("action.")}
+
+    assert "movements.exported" in logged
+    assert logged - findable == set()
 
 
 def test_filters_find_an_action_and_it_opens_as_a_timeline(candles, souq, clock):
