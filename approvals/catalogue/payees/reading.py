@@ -13,7 +13,7 @@ from merchants.models import Payee
 from merchants.wording import Message, phrase
 from paypal_gateway.models import Connection
 
-_LIST = phrase("list_payees", _("Payees: {count}."))
+_LIST = phrase("list_payees", _("Payees shown: {count}."))
 
 
 class ListPayees(ReadTool[Paged]):

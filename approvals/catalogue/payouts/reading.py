@@ -14,7 +14,7 @@ from paypal_gateway.models import Connection, Payout, PayoutItem
 from paypal_gateway.phrases import batch_status_in_words
 from paypal_gateway.selectors import items_of
 
-_LIST = phrase("list_payouts", _("Batches of payouts: {count}."))
+_LIST = phrase("list_payouts", _("Batches of payouts shown: {count}."))
 _ONE = phrase(
     "get_payout", _("Batch {id}: {status}. Items paid: {paid}. On their way: {in_flight}. Not paid: {not_paid}.")
 )
