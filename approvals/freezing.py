@@ -63,4 +63,4 @@ def _stop_what_is_under_way(actor: Actor) -> None:
             expires_at = expiry(action.policy_version, now=timezone.now())
             move(action, State.AWAITING_RELEASE, actor=actor, notice=notice, expires_at=expires_at)
         elif not action.waits_for_a_person:
-            hold(action, notice={"code": "frozen", "message": phrases.FROZEN()})
+            hold(action, notice={"code": "frozen", "message": phrases.SEND_MET_A_FREEZE()})

@@ -127,6 +127,10 @@ FREEZE_LIFTED = phrase(
     "news.freeze_lifted", _("The freeze has been lifted. What it stopped waits for a manager to release it.")
 )
 HELD_BY_A_FREEZE = phrase("notice.frozen", _("A freeze stopped this before it was sent. It keeps its approvals."))
+# It may have been sent once already. A notice stays on its card after the freeze is lifted.
+SEND_MET_A_FREEZE = phrase(
+    "notice.send_frozen", _("A freeze of the shop held this back. Lifting the freeze does not send it by itself.")
+)
 
 # Notifications.
 NEEDS_APPROVAL = phrase("news.needs_approval", _("Waiting for your approval: {action}"))

@@ -108,5 +108,5 @@ def _stop_for_shop(action: Action) -> Stop | None:
     if action.requester.is_paused and action.channel != Channel.SYSTEM:
         return Stop("agent_paused", phrases.AGENT_PAUSED(), State.AWAITING_RELEASE)
     if action.shop.is_frozen and moves_money_out(action):
-        return Stop("frozen", phrases.FROZEN(), State.AWAITING_RELEASE)
+        return Stop("frozen", phrases.SEND_MET_A_FREEZE(), State.AWAITING_RELEASE)
     return None

@@ -49,3 +49,4 @@ def test_the_system_can_freeze_with_no_signing_key_and_a_lost_send_is_not_repeat
 
     assert (candles.owner.sees(refund)["state"], len(candles.paypal.writes())) == ("uncertain", 1)
     assert candles.log("shop.frozen")[0].actor["kind"] == "system"
+    assert candles.owner.sees(refund)["notice"]["message"].startswith("A freeze of the shop held this back.")
